@@ -1,0 +1,103 @@
+// What is searched. A candidate divisor of 2^p - 1 is q = 2kp + 1, with k >= 1 and q < 2^128.
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <vector>
+
+#include "common/integers.h"
+
+namespace bydiv {
+
+// The primes of `span` (in a composite block, its integers), narrowed by a list.
+struct Exponents {
+  enum class Selection { kAll, kOnlyListed, kExceptListed };
+
+  Interval<u64> span{};  // first >= 2
+  Selection selection = Selection::kAll;
+  std::vector<u64> listed = {};  // strictly ascending, inside `span`
+
+  [[nodiscard]] static Exponents one(u64 p) { return {{p, p}}; }
+  // Requires a strictly ascending list that is not empty.
+  [[nodiscard]] static Exponents list(std::vector<u64> ascending);
+
+  friend bool operator==(const Exponents&, const Exponents&) = default;
+};
+
+// The same interval of q, or of k, for every exponent.
+struct Range {
+  enum class Axis { kDivisor, kK };
+
+  Axis axis = Axis::kDivisor;
+  Interval<u128> span{};
+
+  // 2^low <= q < 2^high, for 0 <= low < high <= 128.
+  [[nodiscard]] static Range bits(int low, int high) {
+    return {Axis::kDivisor, {u128{1} << low, all_ones(high)}};
+  }
+
+  friend bool operator==(const Range&, const Range&) = default;
+};
+
+// A rectangle of work: a job, a unit, or a slice of a unit.
+struct Block {
+  Exponents exponents;
+  Range range;
+  // Any exponent n and any prime q, which need not be 2kn + 1. The range is of divisors below 2^64.
+  bool composite = false;
+
+  friend bool operator==(const Block&, const Block&) = default;
+};
+
+// The ladder takes one exponent and tries its k. The stepper takes one prime q below 2^64 and walks
+// the exponents; composite blocks need it.
+enum class Method { kLadder, kStepper };
+
+// No residue is a witness at this level.
+inline constexpr int kNoWitnesses = 128;
+
+// A block, and how to search it.
+struct Task {
+  Block block;
+  Method method = Method::kLadder;
+  int witness_bits = kNoWitnesses;  // 0 to 128
+
+  friend bool operator==(const Task&, const Task&) = default;
+};
+
+// A factor or a witness.
+struct Hit {
+  u64 exponent = 0;
+  u128 divisor = 0;
+
+  friend auto operator<=>(const Hit&, const Hit&) = default;
+};
+
+// Both lists ascend and hold no repeats. A factor that meets the witness rule is in both.
+struct Findings {
+  std::vector<Hit> factors;
+  std::vector<Hit> witnesses;
+
+  friend bool operator==(const Findings&, const Findings&) = default;
+};
+
+// The k of exponent p that `range` holds, if any.
+[[nodiscard]] std::optional<Interval<u128>> k_interval(const Range& range, u64 p);
+
+// The smallest interval of q that holds the whole block.
+[[nodiscard]] Interval<u128> divisor_hull(const Block& block);
+
+[[nodiscard]] bool has_exponent(const Block& block, u64 exponent);
+
+// Every exponent of the block, ascending. The caller keeps the span to a size that fits in memory.
+[[nodiscard]] std::vector<u64> list_exponents(const Block& block);
+
+// A block is divided, and progress in it is counted, along one of its two sides.
+enum class Cut { kRange, kExponents };
+
+[[nodiscard]] Interval<u128> extent(const Block& block, Cut cut);
+
+// The piece of `block` over `part`, which lies inside extent(block, cut). It may hold no exponent.
+[[nodiscard]] Block piece(const Block& block, Cut cut, Interval<u128> part);
+
+}  // namespace bydiv

@@ -1,0 +1,218 @@
+#include "common/cost.h"
+
+#include <cmath>
+#include <span>
+
+#include "common/primality.h"
+
+namespace bydiv {
+namespace {
+
+// A block without a copy of its list, so that a search over prefixes stays cheap.
+struct BlockView {
+  Interval<u64> span;
+  Exponents::Selection selection;
+  std::span<const u64> listed;
+  Range range;
+  bool composite;
+
+  explicit BlockView(const Block& block)
+      : span(block.exponents.span),
+        selection(block.exponents.selection),
+        listed(block.exponents.listed),
+        range(block.range),
+        composite(block.composite) {}
+
+  [[nodiscard]] BlockView prefix(Cut cut, u128 last) const {
+    BlockView view = *this;
+    if (cut == Cut::kRange) {
+      view.range.span.last = last;
+    } else {
+      view.span.last = static_cast<u64>(last);
+      view.listed = {listed.begin(), std::ranges::upper_bound(listed, view.span.last)};
+    }
+    return view;
+  }
+};
+
+// Calls visit(exponent, weight) for a sample whose weighted sums stand for sums over the list.
+// Strata grow geometrically, because the terms fall like 1/p.
+template <class Visit>
+void sample_list(std::span<const u64> list, double sign, const Visit& visit) {
+  for (size_t begin = 0; begin < list.size();) {
+    const u64 limit = list[begin] + std::min(list[begin] / 4, kMaxU64 - list[begin]);
+    const size_t end = std::ranges::upper_bound(list, limit) - list.begin();
+    visit(list[begin + (end - begin) / 2], sign * static_cast<double>(end - begin));
+    begin = end;
+  }
+}
+
+template <class Visit>
+void sample_exponents(const BlockView& view, const Visit& visit) {
+  if (view.selection == Exponents::Selection::kOnlyListed) {
+    sample_list(view.listed, 1, visit);
+    return;
+  }
+  constexpr u64 kCountedExactly = 256;  // primes are too uneven in less
+  const bool short_span = view.span.last - view.span.first < kCountedExactly;
+  for (u64 first = view.span.first;;) {
+    const bool exact = short_span || first < kCountedExactly;
+    const u64 last = first + (exact ? 0 : std::min(first / 4, view.span.last - first));
+    const u64 middle = first + (last - first) / 2;
+    const double size = Interval<u64>{first, last}.size();
+    if (view.composite) {
+      visit(middle, size);
+    } else if (!exact) {
+      visit(middle, size / std::log(static_cast<double>(middle)));
+    } else if (is_prime(middle)) {
+      visit(middle, 1.0);
+    }
+    if (last == view.span.last) break;
+    first = last + 1;
+  }
+  sample_list(view.listed, -1, visit);
+}
+
+template <class Term>
+double sum_over_exponents(const BlockView& view, const Term& term) {
+  double sum = 0;
+  sample_exponents(view, [&](u64 p, double weight) { sum += weight * term(p); });
+  return std::max(sum, 0.0);
+}
+
+double count_exponents(const BlockView& view) {
+  return sum_over_exponents(view, [](u64) { return 1.0; });
+}
+
+double divisor_at(u128 k, u64 p) { return 2 * static_cast<double>(k) * static_cast<double>(p) + 1; }
+
+// term(k interval, p) summed over the exponents that have any k.
+template <class Term>
+double sum_over_k(const BlockView& view, const Term& term) {
+  return sum_over_exponents(view, [&](u64 p) {
+    const auto k = k_interval(view.range, p);
+    return k ? term(*k, p) : 0.0;
+  });
+}
+
+Interval<u128> hull_of(const BlockView& view) { return divisor_hull({{view.span}, view.range}); }
+
+double count_prime_divisors(const BlockView& view) {
+  const Interval<u128> q = hull_of(view);
+  return q.size() / std::max(1.0, std::log(static_cast<double>(q.last)) - 1);
+}
+
+// ln ln high - ln ln low: the factors that one prime exponent has between the two, on average.
+double factors_between(double low, double high) {
+  return std::log(std::log(std::max(high, 4.0)) / std::log(std::max(low, 4.0)));
+}
+
+double count_hits(const BlockView& view, int witness_bits) {
+  const double share = std::ldexp(1.0, -witness_bits);
+  if (view.composite) {
+    // A prime q divides 2^n - 1 once in every ord(2) exponents, and the mean of 1 / ord(2) is
+    // near ln(q) / q. The smallest primes add a few factors to each exponent.
+    const double low = std::max(static_cast<double>(view.range.span.first), 2.0);
+    const double high = std::max(static_cast<double>(view.range.span.last), low);
+    return count_exponents(view) * (std::log(high / low) / 2 + count_prime_divisors(view) * share);
+  }
+  return sum_over_k(view, [&](Interval<u128> k, u64 p) {
+    const double low = divisor_at(k.first, p);
+    const double high = divisor_at(k.last, p) + 2 * static_cast<double>(p);
+    // Past 2^(p + T) the residue is 2^p itself, and every prime is a witness.
+    const bool all = std::log2(high) > static_cast<double>(p) + witness_bits;
+    return factors_between(low, high) + k.size() / std::log(high) * (all ? 1 : share);
+  });
+}
+
+// The cost of one k, by the operations that each width's ladder needs.
+double cost_of_one_k(double divisor_bits, u64 p) {
+  const double width = divisor_bits <= 50   ? 0.4
+                       : divisor_bits <= 76 ? 1
+                       : divisor_bits <= 96 ? 1.3
+                                            : 4;
+  return width * std::max(bit_length(p) - 3, 4) / 25;
+}
+
+double count_cost(const BlockView& view, Method method) {
+  constexpr double kExponentCost = 20'000;  // listing it, and preparing its sieve
+  constexpr double kStepCost = 0.3;
+  constexpr double kDivisorCost = 100;  // finding the prime, and its first residue
+  const double exponents = count_exponents(view);
+  if (method == Method::kStepper) {
+    return exponents * kExponentCost +
+           count_prime_divisors(view) * (kDivisorCost + exponents * kStepCost);
+  }
+  return exponents * kExponentCost + sum_over_k(view, [](Interval<u128> k, u64 p) {
+           return k.size() * cost_of_one_k(std::log2(divisor_at(k.last, p)), p);
+         });
+}
+
+}  // namespace
+
+double exponent_count(const Block& block) { return count_exponents(BlockView(block)); }
+
+double k_count(const Block& block) {
+  const BlockView view(block);
+  if (block.composite) return count_exponents(view) * count_prime_divisors(view);
+  return sum_over_k(view, [](Interval<u128> k, u64) { return k.size(); });
+}
+
+double ghz_days(const Block& block) {
+  if (block.composite) return 0;
+  struct Band {
+    int low_bits;
+    int high_bits;
+    double credit;  // a whole bit level b earns credit * 2^(b - 48) * 1680 / p
+  };
+  static constexpr Band kBands[] = {{0, 62, 0.011160}, {62, 64, 0.017832}, {64, 128, 0.016968}};
+  return sum_over_k(BlockView(block), [](Interval<u128> k, u64 p) {
+    double sum = 0;
+    for (const Band& band : kBands) {
+      const auto in_band = k_interval(Range::bits(band.low_bits, band.high_bits), p);
+      const auto both = in_band ? intersect(k, *in_band) : std::nullopt;
+      if (both) sum += both->size() * band.credit * 1680 * 0x1p-46;  // a level has 2^(b - 2) / p k
+    }
+    return sum;
+  });
+}
+
+double expected_hits(const Task& task) {
+  return count_hits(BlockView(task.block), task.witness_bits);
+}
+
+double cost(const Block& block, Method method) { return count_cost(BlockView(block), method); }
+
+Method cheaper_method(const Block& block) {
+  if (block.composite) return Method::kStepper;
+  if (divisor_hull(block).last > kMaxU64) return Method::kLadder;
+  return cost(block, Method::kStepper) < cost(block, Method::kLadder) ? Method::kStepper
+                                                                      : Method::kLadder;
+}
+
+u128 prefix_last(const Task& task, Cut cut, const Budget& budget) {
+  const BlockView whole(task.block);
+  const auto fits = [&](u128 last) {
+    const BlockView view = whole.prefix(cut, last);
+    return count_cost(view, task.method) <= budget.cost &&
+           count_hits(view, task.witness_bits) <= budget.hits &&
+           (cut == Cut::kRange || count_exponents(view) <= budget.exponents);
+  };
+  const auto [first, last] = extent(task.block, cut);
+  if (fits(last)) return last;
+
+  // Bisect the length: first its number of bits, then its value to one part in 256.
+  int low_bits = 0;
+  for (int high_bits = bit_length(last - first); high_bits - low_bits > 1;) {
+    const int bits = (low_bits + high_bits) / 2;
+    (fits(first + all_ones(bits)) ? low_bits : high_bits) = bits;
+  }
+  u128 low = all_ones(low_bits);
+  for (u128 high = std::min(all_ones(low_bits + 1), last - first); high - low > 1 + low / 256;) {
+    const u128 middle = low + (high - low) / 2;
+    (fits(first + middle) ? low : high) = middle;
+  }
+  return first + low;
+}
+
+}  // namespace bydiv

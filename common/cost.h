@@ -1,0 +1,38 @@
+// Estimates of a block's size, for cutting work and reporting rates. Each takes microseconds for a
+// block of any size, and is good to a few percent: nothing that must be exact may rest on them.
+#pragma once
+
+#include "common/block.h"
+
+namespace bydiv {
+
+[[nodiscard]] double exponent_count(const Block& block);
+
+// The k covered, over all exponents. For a composite block, its pairs of exponent and prime
+// divisor.
+[[nodiscard]] double k_count(const Block& block);
+
+// The credit that GIMPS gives for the block; 0 for a composite one.
+[[nodiscard]] double ghz_days(const Block& block);
+
+// The factors and witnesses that the task will report; on the high side where that is uncertain.
+[[nodiscard]] double expected_hits(const Task& task);
+
+// Device time, in units of one k of a long 76-bit search of a 28-bit exponent. A device's speed is
+// cost per second.
+[[nodiscard]] double cost(const Block& block, Method method);
+
+// The cheaper method among those that can search the block.
+[[nodiscard]] Method cheaper_method(const Block& block);
+
+struct Budget {
+  double cost = 0;
+  double hits = 50'000;
+  double exponents = 1 << 20;
+};
+
+// The end of the longest prefix of the task along `cut` that fits the budget. At least one position
+// long, so it can exceed the budget: a caller then cuts that piece along its other side.
+[[nodiscard]] u128 prefix_last(const Task& task, Cut cut, const Budget& budget);
+
+}  // namespace bydiv

@@ -1,0 +1,75 @@
+#include "common/verifier.h"
+
+#include "common/modular.h"
+#include "common/primality.h"
+
+namespace bydiv {
+namespace {
+
+// Every prime factor of 2^p - 1 is above 2p when p is an odd prime. A divisor below (2p)^2 has no
+// room for two of them, which spares most factors of a sweep the primality test.
+bool divisor_is_prime(const Hit& hit, bool exponent_is_prime) {
+  const u128 p = hit.exponent;
+  return (exponent_is_prime && p > 2 && hit.divisor / 4 < p * p) || is_prime(hit.divisor);
+}
+
+Verdict judge_factor(const Hit& hit, bool exponent_is_prime) {
+  if (hit.exponent == 0 || hit.divisor < 3 || pow2_mod(hit.exponent, hit.divisor) != 1) {
+    return Verdict::kDoesNotDivide;
+  }
+  if (hit.exponent <= 128 && hit.divisor == all_ones(static_cast<int>(hit.exponent))) {
+    return Verdict::kNotProper;
+  }
+  return divisor_is_prime(hit, exponent_is_prime) ? Verdict::kValid : Verdict::kNotPrime;
+}
+
+}  // namespace
+
+std::string_view describe(Verdict verdict) {
+  switch (verdict) {
+    case Verdict::kValid:
+      return "is valid";
+    case Verdict::kOutsideBlock:
+      return "lies outside the range";
+    case Verdict::kDoesNotDivide:
+      return "does not divide the Mersenne number";
+    case Verdict::kNotProper:
+      return "is the Mersenne number itself";
+    case Verdict::kNotPrime:
+      return "is not prime";
+    case Verdict::kNotWitness:
+      break;
+  }
+  return "is not a witness";
+}
+
+bool in_block(const Block& block, const Hit& hit) {
+  if (hit.divisor == 0 || !has_exponent(block, hit.exponent)) return false;
+  if (block.composite) return block.range.span.contains(hit.divisor);
+  const u128 twice_p = u128{hit.exponent} * 2;
+  const auto k = k_interval(block.range, hit.exponent);
+  return k && hit.divisor % twice_p == 1 && k->contains(hit.divisor / twice_p);
+}
+
+Verdict check_factor(const Hit& hit) { return judge_factor(hit, false); }
+
+Verdict check_factor(const Block& block, const Hit& hit) {
+  const bool inside = in_block(block, hit);
+  const Verdict verdict = judge_factor(hit, inside && !block.composite);
+  return verdict == Verdict::kValid && !inside ? Verdict::kOutsideBlock : verdict;
+}
+
+Verdict check_witness(const Block& block, const Hit& hit, int witness_bits) {
+  if (!in_block(block, hit)) return Verdict::kOutsideBlock;
+  const u128 q = hit.divisor;
+  const bool eligible = block.composite
+                            ? q % 2 == 1 && hit.exponent >= kFirstCompositeWitnessExponent
+                            : q % 8 == 1 || q % 8 == 7;
+  if (!eligible || witness_bits >= kNoWitnesses ||
+      pow2_mod(hit.exponent, q) > (q - 1) >> witness_bits) {
+    return Verdict::kNotWitness;
+  }
+  return is_prime(q) ? Verdict::kValid : Verdict::kNotPrime;
+}
+
+}  // namespace bydiv

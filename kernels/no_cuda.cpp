@@ -1,0 +1,15 @@
+// Stands in for kernels/cuda/ in a build without the CUDA Toolkit.
+#include "common/errors.h"
+#include "kernels/engine.h"
+
+namespace bydiv {
+
+GpuSurvey survey_gpus() {
+  return {{}, "this build has no GPU engine; install the CUDA Toolkit and build again"};
+}
+
+std::unique_ptr<SearchEngine> make_gpu_engine(int /*ordinal*/, const EngineOptions& /*options*/) {
+  throw DeviceError(survey_gpus().why_none);
+}
+
+}  // namespace bydiv

@@ -1,0 +1,16 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+include(GoogleTest)
+
+# bydiv_test(NAME SOURCES ... LIBRARIES ...): a GoogleTest program, each of its cases a ctest test.
+function(bydiv_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  # Tests keep their assertions, and compile faster than they would run optimised.
+  target_compile_options(${name} PRIVATE -UNDEBUG -O0)
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main rapidcheck)
+  gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60
+                       PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
+endfunction()
+
+add_subdirectory(common)

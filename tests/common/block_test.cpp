@@ -1,0 +1,42 @@
+#include "common/block.h"
+
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+namespace bydiv {
+namespace {
+
+using testing::ElementsAre;
+
+RC_GTEST_PROP(Block, KIntervalHoldsExactlyTheDivisorsOfTheRange, (u8 first, u8 length)) {
+  const u64 p = *rc::gen::element(2, 3, 11, 97);
+  const Range range{Range::Axis::kDivisor, {first, u128{first} + length}};
+  const auto span = k_interval(range, p);
+  for (u64 k = 0; k < 200; ++k) {
+    RC_ASSERT((span && span->contains(k)) == (k >= 1 && range.span.contains(2 * k * p + 1)));
+  }
+}
+
+TEST(Block, NoDivisorPassesTheWord) {
+  const u64 p = kMaxU64 - 58;
+  const u128 last = k_interval({Range::Axis::kK, {0, kMaxU128}}, p)->last;
+  EXPECT_EQ(last, (u128{1} << 63) + 29);
+  EXPECT_EQ(k_interval(Range::bits(0, 128), p)->last, last);
+  EXPECT_EQ(divisor_hull({Exponents::one(p), {Range::Axis::kK, {1, last + 1}}}).last, kMaxU128);
+}
+
+TEST(Block, SelectionsNarrowTheSpan) {
+  Block block{{{10, 24}, Exponents::Selection::kExceptListed, {13, 23}}, Range::bits(1, 20)};
+  EXPECT_THAT(list_exponents(block), ElementsAre(11, 17, 19));
+  EXPECT_TRUE(has_exponent(block, 17));
+  EXPECT_FALSE(has_exponent(block, 13));
+  EXPECT_FALSE(has_exponent(block, 15));
+  block.composite = true;
+  EXPECT_THAT(list_exponents(piece(block, Cut::kExponents, {12, 15})), ElementsAre(12, 14, 15));
+  block.exponents = Exponents::list({4, 9, 30});
+  EXPECT_THAT(list_exponents(piece(block, Cut::kExponents, {5, 30})), ElementsAre(9, 30));
+  EXPECT_THAT(list_exponents(piece(block, Cut::kExponents, {10, 29})), ElementsAre());
+}
+
+}  // namespace
+}  // namespace bydiv
