@@ -14,3 +14,4 @@ function(bydiv_test name)
 endfunction()
 
 add_subdirectory(common)
+add_subdirectory(files)

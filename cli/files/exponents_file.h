@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "cli/files/exponent_set.h"
+
+namespace bydiv {
+
+inline constexpr u64 kMaxExponentRows = 250'000'000;
+
+// Reads a list with one exponent a line, a table with an `exponent` or `p` column, or the survivors
+// of an EvenPerfectBitScanner CSV. "-" is standard input. Rows may be unsorted and may repeat.
+// Throws InputError, with file and line, for a row that is unreadable or, unless `composite`, not
+// prime; also if no exponent is left.
+[[nodiscard]] ExponentSet read_exponents_file(const std::string& path, bool composite);
+
+}  // namespace bydiv

@@ -1,0 +1,4 @@
+bydiv_test(files_test
+  SOURCES tables_test.cpp
+  LIBRARIES bydiv_tables
+)
