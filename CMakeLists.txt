@@ -10,6 +10,7 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(common)
 add_subdirectory(kernels)
+add_subdirectory(proto)
 add_subdirectory(cli/files)
 
 if(BYDIV_TESTS)

@@ -1,0 +1,40 @@
+// What an operator or a test can tune, and the clock.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+
+#include "common/errors.h"
+#include "common/integers.h"
+
+namespace bydiv {
+
+using Seconds = std::chrono::duration<double>;
+
+// The time since the Unix epoch. Called from many threads.
+using Clock = std::function<Seconds()>;
+
+inline Seconds unix_time() { return std::chrono::system_clock::now().time_since_epoch(); }
+
+struct Settings {
+  // A lease lapses after this long without progress.
+  Seconds lease{60};
+  // Workers report this often, or four times in a lease if that is more often. It is the most that
+  // a killed worker loses, and the step of a progress bar.
+  Seconds report{5};
+  // The device time that a unit is cut to.
+  Seconds unit{30};
+  // The share of finished work that is searched again, from 0 to 1.
+  double audit_rate = 0.01;
+  // Makes lease tokens and audits repeatable, and so predictable: for tests only.
+  std::optional<u64> seed = {};
+};
+
+// Another coordinator owns the database. It can still be opened read-only.
+class DatabaseInUse : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+}  // namespace bydiv

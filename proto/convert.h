@@ -1,0 +1,47 @@
+// Conversions between the wire's messages and the types of common/. Every from_proto() checks what
+// the type promises, and throws InputError if the message breaks it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "common/block.h"
+
+namespace bydiv {
+namespace v1 {
+class Block;
+class Hits;
+class Span;
+class Task;
+class Uint128;
+enum Lease_Cut : int;
+enum Method : int;
+}  // namespace v1
+
+void to_proto(u128 value, v1::Uint128* out);
+void to_proto(Interval<u128> span, v1::Span* out);
+void to_proto(const Block& block, v1::Block* out);
+void to_proto(const Task& task, v1::Task* out);
+// Requires ascending hits.
+void to_proto(std::span<const Hit> hits, v1::Hits* out);
+[[nodiscard]] v1::Lease_Cut to_proto(Cut cut);
+// No method stands for METHOD_AUTO, in both directions.
+[[nodiscard]] v1::Method to_proto(std::optional<Method> method);
+
+[[nodiscard]] u128 from_proto(const v1::Uint128& message);
+[[nodiscard]] Interval<u128> from_proto(const v1::Span& message);
+// Does not test listed exponents for primality.
+[[nodiscard]] Block from_proto(const v1::Block& message);
+[[nodiscard]] Task from_proto(const v1::Task& message);
+[[nodiscard]] std::vector<Hit> from_proto(const v1::Hits& message);
+[[nodiscard]] Cut from_proto(v1::Lease_Cut cut);
+[[nodiscard]] std::optional<Method> from_proto(v1::Method method);
+
+// Returns a witness level from the wire, which must be 0 to 128.
+[[nodiscard]] int checked_witness_bits(u32 bits);
+
+// Throws InputError unless the method can search the block.
+void check_method(const Block& block, Method method);
+
+}  // namespace bydiv
