@@ -14,4 +14,5 @@ function(bydiv_test name)
 endfunction()
 
 add_subdirectory(common)
+add_subdirectory(integration)
 add_subdirectory(files)

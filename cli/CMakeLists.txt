@@ -1,0 +1,23 @@
+add_library(bydiv_cli STATIC
+  command.cpp
+  device_options.cpp
+  escape.cpp
+  logging.cpp
+  output.cpp
+  parser.cpp
+  program.cpp
+  signals.cpp
+  source_options.cpp
+  version.cpp
+  work_options.cpp
+
+  commands/selftest.cpp
+)
+target_compile_definitions(bydiv_cli PRIVATE BYDIV_VERSION="${PROJECT_VERSION}")
+target_link_libraries(bydiv_cli
+  PUBLIC bydiv_common bydiv_kernels bydiv_tables bydiv_worker
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads
+)
+
+add_executable(bydiv main.cpp)
+target_link_libraries(bydiv PRIVATE bydiv_cli)

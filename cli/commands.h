@@ -1,0 +1,19 @@
+// Every subcommand. Each is defined in its own file under cli/commands/.
+#pragma once
+
+#include <vector>
+
+#include "cli/command.h"
+
+namespace bydiv {
+
+[[nodiscard]] Command selftest_command();
+
+// In the order of `bydiv --help`.
+[[nodiscard]] inline std::vector<Command> all_commands() {
+  return {
+      selftest_command(),
+  };
+}
+
+}  // namespace bydiv

@@ -1,0 +1,33 @@
+#include "cli/program.h"
+
+#include <spdlog/spdlog.h>
+
+#include "cli/logging.h"
+#include "cli/output.h"
+#include "cli/parser.h"
+#include "common/errors.h"
+
+namespace bydiv {
+
+int run_program(std::vector<Command> commands, int argc, const char* const* argv) {
+  constexpr int kFailure = 1;
+  constexpr int kBadInput = 2;
+  try {
+    start_logging();
+    for (Command& command : commands) command.options = join({command.options, logging_options()});
+    if (const auto invocation = parse_command_line(commands, argc, argv)) {
+      configure_logging(invocation->arguments);
+      invocation->command->run(invocation->arguments);
+    }
+    flush_output(stdout);
+    return 0;
+  } catch (const InputError& error) {
+    spdlog::error("{}", error.what());
+    return kBadInput;
+  } catch (const std::exception& error) {
+    spdlog::error("{}", error.what());
+    return kFailure;
+  }
+}
+
+}  // namespace bydiv

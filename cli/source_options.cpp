@@ -1,0 +1,78 @@
+#include "cli/source_options.h"
+
+#include <arpa/inet.h>
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "common/errors.h"
+#include "common/numbers.h"
+
+namespace bydiv {
+
+Option database_option() { return {"--db", "FILE", "The SQLite database", "bydiv.db"}; }
+
+std::string Address::text() const {
+  return host.find(':') == std::string::npos ? fmt::format("{}:{}", host, port)
+                                             : fmt::format("[{}]:{}", host, port);
+}
+
+bool Address::is_loopback() const {
+  in_addr v4{};
+  in6_addr v6{};
+  return host == "localhost" ||
+         (inet_pton(AF_INET, host.c_str(), &v4) == 1 && ntohl(v4.s_addr) >> 24 == IN_LOOPBACKNET) ||
+         (inet_pton(AF_INET6, host.c_str(), &v6) == 1 && IN6_IS_ADDR_LOOPBACK(&v6));
+}
+
+Address parse_address(std::string_view text, std::string_view what) {
+  const size_t colon = text.rfind(':');
+  std::string_view host = text.substr(0, colon);
+  const bool bracketed = host.starts_with('[') && host.ends_with(']');
+  if (bracketed) host = host.substr(1, host.size() - 2);
+  const bool plain = std::ranges::all_of(host, [&](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '.' || c == '-' || c == '_' || (bracketed && c == ':');
+  });
+  if (colon == std::string_view::npos || host.empty() || !plain) {
+    throw InputError(fmt::format(
+        "{} '{}' is not HOST:PORT; write it like localhost:7467 or [::1]:7467", what, text));
+  }
+  const u128 port = parse_number(text.substr(colon + 1), fmt::format("{} port", what), 65535);
+  return {std::string(host), static_cast<int>(port)};
+}
+
+Options remote_options(bool required) {
+  return {
+      {.name = "--coordinator",
+       .value = "HOST:PORT",
+       .help = "A running coordinator",
+       .required = required},
+      {"--credentials", "FILE", "A file from 'bydiv credentials': connect with TLS and its token"},
+      {"--insecure", "", "Connect to another machine without TLS or a token"},
+  };
+}
+
+Remote read_remote(const Arguments& arguments) {
+  arguments.at_most_one({"--credentials", "--insecure"});
+  Remote remote{parse_address(arguments.text("--coordinator"), "--coordinator"),
+                arguments.text("--credentials")};
+  if (remote.address.port == 0) throw InputError("--coordinator needs a port from 1 to 65535");
+  if (remote.credentials.empty() && !remote.address.is_loopback() &&
+      !arguments.given("--insecure")) {
+    throw InputError(
+        fmt::format("{} is not a loopback address, so it needs --credentials FILE "
+                    "(see 'bydiv credentials --help'), or else --insecure",
+                    remote.address.text()));
+  }
+  return remote;
+}
+
+Options source_options() { return join({{database_option()}, remote_options(false)}); }
+
+Source read_source(const Arguments& arguments) {
+  arguments.at_most_one({"--db", "--coordinator"});
+  if (arguments.given("--coordinator")) return {{}, read_remote(arguments)};
+  return {arguments.text("--db"), std::nullopt};
+}
+
+}  // namespace bydiv

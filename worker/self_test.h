@@ -1,0 +1,26 @@
+// Known answers that a device must reproduce before it is given work.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "kernels/engine.h"
+
+namespace bydiv {
+
+[[nodiscard]] std::string_view arithmetic_name(Arithmetic arithmetic);
+
+// Those that may be asked of an engine: the one that the user chose, or else both, its usual first.
+[[nodiscard]] std::vector<Arithmetic> usable_arithmetics(const SearchEngine& engine,
+                                                         Arithmetic chosen);
+
+// Searches `length` k of the factor's exponent, `before` of them below the factor's own; fewer
+// where k or the divisors end. Requires before < length, and a true factor of a prime exponent
+// above 2. Throws DeviceError if the engine reports a false factor beside it.
+[[nodiscard]] bool finds_factor(SearchEngine& engine, Arithmetic arithmetic, const Hit& factor,
+                                u64 before, u64 length);
+
+// Takes milliseconds. Returns the number of cases; throws DeviceError at the first wrong answer.
+int run_self_test(SearchEngine& engine, Arithmetic arithmetic);
+
+}  // namespace bydiv
