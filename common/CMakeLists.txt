@@ -5,6 +5,7 @@ add_library(bydiv_common STATIC
   numbers.cpp
   primality.cpp
   verifier.cpp
+  wide_factor.cpp
 )
 target_compile_options(bydiv_common PRIVATE -O2) # too slow to test in an unoptimised build
 target_link_libraries(bydiv_common PUBLIC fmt::fmt PRIVATE PkgConfig::GMP primesieve::primesieve)

@@ -6,6 +6,7 @@
 
 #include "common/big.h"
 #include "common/modular.h"
+#include "common/wide_factor.h"
 
 namespace bydiv {
 namespace {
@@ -36,8 +37,7 @@ bool is_prime_64(u64 n) {
 
 bool is_prime(u128 n) {
   if (n <= kMaxU64) return is_prime_64(static_cast<u64>(n));
-  constexpr int kBailliePswOnly = 24;  // GMP adds a Miller-Rabin round for each one above 24
-  return mpz_probab_prime_p(to_big(n).get_mpz_t(), kBailliePswOnly) != 0;
+  return is_big_prime(to_big(n));
 }
 
 std::vector<u64> primes_in(Interval<u64> span) {

@@ -180,6 +180,10 @@ bool TableReader::next() {
   return true;
 }
 
+std::string_view TableReader::heading(size_t column) const {
+  return header_.empty() ? std::string_view() : header_[positions_[column].value()];
+}
+
 std::string_view TableReader::text(size_t column) const {
   const size_t position = positions_[column].value();
   return position < fields_.size() ? fields_[position] : std::string_view();

@@ -38,6 +38,9 @@ class TableReader {
   // A `column` is an index into the constructor's list.
   [[nodiscard]] bool has(size_t column) const { return positions_[column].has_value(); }
 
+  // What the header calls the column; empty without a header. Requires has(column).
+  [[nodiscard]] std::string_view heading(size_t column) const;
+
   // A field of the current row, without quotes or surrounding blanks. Requires has(column).
   [[nodiscard]] std::string_view text(size_t column) const;
   [[nodiscard]] u128 number(size_t column, u128 max = kMaxU128) const;

@@ -26,6 +26,27 @@ constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, to_lower, to_lower);
 }
 
+constexpr bool starts_ignoring_case(std::string_view text, std::string_view start) {
+  return equals_ignoring_case(text.substr(0, start.size()), start);
+}
+
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  std::ranges::transform(lower, lower.begin(), to_lower);
+  return lower;
+}
+
+inline std::string upper_case(std::string_view text) {
+  std::string upper(text);
+  for (char& c : upper) c = is_letter(c) ? static_cast<char>(to_lower(c) - 32) : c;
+  return upper;
+}
+
+// Orders decimal numbers that have no leading zeros.
+constexpr bool decimal_less(std::string_view a, std::string_view b) {
+  return a.size() != b.size() ? a.size() < b.size() : a < b;
+}
+
 // M66362159 names the same exponent as 66362159.
 constexpr std::string_view without_m_prefix(std::string_view text) {
   return text.size() > 1 && to_lower(text[0]) == 'm' && is_digit(text[1]) ? text.substr(1) : text;

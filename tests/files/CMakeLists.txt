@@ -1,4 +1,4 @@
 bydiv_test(files_test
-  SOURCES tables_test.cpp
-  LIBRARIES bydiv_tables
+  SOURCES claims_test.cpp tables_test.cpp worktodo_test.cpp
+  LIBRARIES bydiv_gimps
 )

@@ -1,0 +1,57 @@
+// One line of results.json.txt, the format in which PrimeNet and mersenne.ca take results.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/assignment.h"
+
+namespace bydiv {
+
+inline constexpr std::string_view kProgramName = "bydiv";
+
+struct ResultLine {
+  Assignment assignment;
+  std::string worktype = "TF";
+  std::vector<std::string> factors = {};  // in decimal, ascending
+  bool range_complete = false;
+  std::string program = {};
+  std::string version = {};
+  std::string kernel = {};
+  std::string details = {};
+  std::string os = {};
+  std::string architecture = {};
+  std::string timestamp = {};  // UTC, as 2026-01-02 03:04:05
+  std::string user = {};
+  std::string computer = {};
+};
+
+// Whom a result credits. Empty names are left out of it.
+struct Credit {
+  std::string user;
+  std::string computer;
+};
+
+// This program's result for a finished assignment, given the factors in its range, ascending.
+// Factors that the assignment names as known are not reported again.
+[[nodiscard]] ResultLine make_result(const Assignment& assignment, const std::vector<u128>& factors,
+                                     bool range_complete, std::chrono::sys_seconds finished_at,
+                                     const Credit& credit);
+
+// Eight hex digits: the CRC-32 that PrimeNet checks.
+[[nodiscard]] std::string result_checksum(const ResultLine& result);
+
+// Strict JSON, without a line end.
+[[nodiscard]] std::string format_result(const ResultLine& result);
+
+struct ParsedResult {
+  ResultLine result;  // of any program; the exponent is 0 unless it is about a Mersenne number
+  bool checksum_fails = false;
+};
+
+// Throws InputError, which names neither file nor line.
+[[nodiscard]] ParsedResult parse_result(std::string_view line);
+
+}  // namespace bydiv
