@@ -7,9 +7,12 @@ option(BYDIV_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Compilers.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Version.cmake)
 
 add_subdirectory(common)
 add_subdirectory(kernels)
+add_subdirectory(kernels/auxiliary)
+add_subdirectory(worker/bench)
 add_subdirectory(proto)
 add_subdirectory(worker)
 add_subdirectory(cli/files)

@@ -1,4 +1,5 @@
 add_library(bydiv_cli STATIC
+  bench_output.cpp
   command.cpp
   device_options.cpp
   escape.cpp
@@ -8,15 +9,15 @@ add_library(bydiv_cli STATIC
   program.cpp
   signals.cpp
   source_options.cpp
-  version.cpp
   work_options.cpp
 
+  commands/bench.cpp
   commands/selftest.cpp
 )
-target_compile_definitions(bydiv_cli PRIVATE BYDIV_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bydiv_cli
   PUBLIC bydiv_common bydiv_kernels bydiv_tables bydiv_worker
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads
+  PRIVATE bydiv_bench bydiv_version_generated
 )
 
 add_executable(bydiv main.cpp)

@@ -7,11 +7,13 @@
 
 namespace bydiv {
 
+[[nodiscard]] Command bench_command();
 [[nodiscard]] Command selftest_command();
 
 // In the order of `bydiv --help`.
 [[nodiscard]] inline std::vector<Command> all_commands() {
   return {
+      bench_command(),
       selftest_command(),
   };
 }

@@ -8,8 +8,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include "cli/version.h"
 #include "common/errors.h"
+#include "common/version.h"
 
 namespace bydiv {
 namespace {
@@ -67,7 +67,7 @@ Arguments read_arguments(const CLI::App& app, const Command& command) {
 std::optional<Invocation> parse_command_line(std::span<const Command> commands, int argc,
                                              const char* const* argv) {
   CLI::App program("Finds factors of Mersenne numbers 2^p - 1 on GPUs and CPUs.", "bydiv");
-  program.set_version_flag("--version", version_text());
+  program.set_version_flag("--version", std::string(version_line()));
   program.require_subcommand(0, 1);
   program.get_formatter()->column_width(36);
   program.footer(

@@ -13,6 +13,7 @@ function(bydiv_test name)
                        PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
+add_subdirectory(bench)
 add_subdirectory(common)
 add_subdirectory(integration)
 add_subdirectory(files)

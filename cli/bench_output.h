@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "cli/output.h"
+#include "common/benchmark.h"
+
+namespace bydiv {
+
+// As text, a table for each workload under its conclusions. As CSV, a row for each figure. As JSON,
+// the arrays `figures` and `conclusions`.
+void print_benchmarks(std::span<const BenchmarkReport> reports, Format format);
+
+}  // namespace bydiv

@@ -1,0 +1,8 @@
+add_library(bydiv_auxiliary STATIC host_processor.cpp)
+if(BYDIV_HAVE_CUDA)
+  target_sources(bydiv_auxiliary PRIVATE gpu_processor.cu)
+else()
+  target_sources(bydiv_auxiliary PRIVATE no_cuda.cpp)
+endif()
+target_compile_options(bydiv_auxiliary PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O2>)
+target_link_libraries(bydiv_auxiliary PUBLIC bydiv_common)

@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "common/cost.h"
+#include "worker/bench/peaks.h"
+#include "worker/bench/search_check.h"
+
+namespace bydiv::bench {
+namespace {
+
+struct SearchWorkload {
+  const char* name;
+  Block block;
+  Method method = Method::kLadder;
+
+  [[nodiscard]] bool is_sweep() const {
+    return method == Method::kLadder && block.exponents.span.first != block.exponents.span.last;
+  }
+};
+
+std::vector<SearchWorkload> search_workloads() {
+  const auto primes_from = [](u64 first) { return Exponents{{first, first + 100'000'000}}; };
+  return {
+      {"level-76", {Exponents::one(140'000'041), Range::bits(75, 76)}},
+      {"level-78", {Exponents::one(140'000'041), Range::bits(77, 78)}},
+      {"level-81", {Exponents::one(332'200'007), Range::bits(80, 81)}},
+      {"sweep-140m", {primes_from(140'000'041), Range::bits(1, 64)}},
+      {"sweep-3g", {primes_from(3'000'000'019), Range::bits(1, 64)}},
+      {"sweep-3g-70", {primes_from(3'000'000'019), Range::bits(64, 70)}},
+      {"sweep-tiny", {primes_from(4'000'000'007), Range::bits(1, 48)}},
+      {"stepper", {{{1000, 20'000}}, Range::bits(31, 32), true}, Method::kStepper},
+  };
+}
+
+// On the low side.
+double prime_candidates(const Block& block) {
+  const double log_q = std::log(static_cast<double>(divisor_hull(block).last));
+  return k_count(block) / (block.composite ? 1 : log_q);
+}
+
+// The start of the workload, about `seconds` long, with a witness level that gives 64 to 128.
+Task slice_of(const SearchWorkload& workload, SearchEngine& engine, double seconds) {
+  const Budget budget{.cost = engine.speed(engine.arithmetic()) * seconds};
+  Task task{workload.block, workload.method};
+  const auto cut_along = [&](Cut cut) {
+    task.block =
+        piece(task.block, cut, {extent(task.block, cut).first, prefix_last(task, cut, budget)});
+  };
+  if (workload.is_sweep()) cut_along(Cut::kExponents);
+  if (task.block.exponents.span.size() < 100 || !workload.is_sweep()) cut_along(Cut::kRange);
+
+  task.witness_bits = std::max(0, std::ilogb(prime_candidates(task.block) / 64));
+  return task;
+}
+
+// A corner must equal a brute-force search. In the whole slice every hit must be true, and the two
+// arithmetics must agree.
+std::vector<Contender> verified_arithmetics(const Suite& suite, SearchEngine& engine,
+                                            const Task& task) {
+  const Task corner = corner_of(task);
+  const Findings in_corner = search_by_brute_force(corner);
+  std::optional<Findings> agreed;
+  std::vector<Contender> contenders;
+  for (const Arithmetic arithmetic : {Arithmetic::kFp64, Arithmetic::kInteger}) {
+    const char* variant = arithmetic == Arithmetic::kFp64 ? "fp64" : "integer";
+    if (engine.search(corner, arithmetic) != in_corner) {
+      suite.fail(variant, "it differs from a search by brute force");
+    }
+    const Findings findings = engine.search(task, arithmetic);
+    if (!agreed) {
+      if (const auto complaint = find_false_hit(task, findings)) suite.fail(variant, *complaint);
+      // By chance, less often than once in 10^12 runs.
+      if (task.witness_bits > 0 && findings.witnesses.size() < 16) {
+        suite.fail(variant, "it reports too few witnesses");
+      }
+      agreed = findings;
+    }
+    if (findings != *agreed) suite.fail(variant, "the two arithmetics disagree");
+    contenders.push_back({variant, [&engine, task, arithmetic] {
+                            return wall_seconds([&] { (void)engine.search(task, arithmetic); });
+                          }});
+  }
+  return contenders;
+}
+
+// By the wall clock: the host's part of a search counts too.
+void time_search(Suite& suite, SearchEngine& engine, const SearchWorkload& workload,
+                 const Peaks& /*peaks*/) {
+  suite.begin(workload.name);
+  const Task task = slice_of(workload, engine, suite.quick() ? 0.004 : 0.1);
+  const std::vector<Contender> contenders = verified_arithmetics(suite, engine, task);
+  const double covered = k_count(task.block);
+  const std::vector<Timing> timings =
+      suite.measure(contenders, {1e-9 * covered, task.block.composite ? "G pairs/s" : "G k/s"},
+                    suite.quick() ? 3 : 7);
+
+  for (size_t i = 0; i < contenders.size(); ++i) {
+    const std::string& variant = contenders[i].variant;
+    const double seconds = timings[i].median;
+    if (workload.is_sweep()) {
+      const Interval<u128> ks = *k_interval(workload.block.range, task.block.exponents.span.first);
+      suite.record(variant, "per_exponent", 1e3 * seconds * ks.size() / covered, "ms");
+    } else if (!task.block.composite) {
+      suite.record(variant, "credit", ghz_days(task.block) * 86'400 / seconds, "GHz-d/day");
+    }
+  }
+  suite.name_winner(contenders, timings);
+}
+
+}  // namespace
+
+void run_search_suite(Suite& suite) {
+  // The host's kernels are scalar, so they do not reach its peak.
+  const Peaks peaks = suite.on_gpu() ? measure_peaks(suite) : Peaks{};
+  for (const SearchWorkload& workload : search_workloads()) {
+    time_search(suite, suite.engine(), workload, peaks);
+  }
+  if (!suite.on_gpu()) {
+    const Range range{Range::Axis::kK, {202'000'000'000'000, 202'008'000'000'000}};
+    time_search(suite, *make_cpu_engine({.threads = 1}),
+                {"cpu-76", {Exponents::one(140'000'041), range}}, peaks);
+  }
+}
+
+}  // namespace bydiv::bench
