@@ -39,18 +39,20 @@ double prime_candidates(const Block& block) {
   return k_count(block) / (block.composite ? 1 : log_q);
 }
 
-// The start of the workload, about `seconds` long, with a witness level that gives 64 to 128.
+// The start of the workload, about `seconds` long, with a witness level that gives 128 to 256.
 Task slice_of(const SearchWorkload& workload, SearchEngine& engine, double seconds) {
   const Budget budget{.cost = engine.speed(engine.arithmetic()) * seconds};
   Task task{workload.block, workload.method};
-  const auto cut_along = [&](Cut cut) {
-    task.block =
-        piece(task.block, cut, {extent(task.block, cut).first, prefix_last(task, cut, budget)});
+  const auto cut_along = [&](Cut cut, u128 shortest) {
+    const u128 first = extent(task.block, cut).first;
+    const u128 last = std::max(prefix_last(task, cut, budget), first + shortest - 1);
+    task.block = piece(task.block, cut, {first, last});
   };
-  if (workload.is_sweep()) cut_along(Cut::kExponents);
-  if (task.block.exponents.span.size() < 100 || !workload.is_sweep()) cut_along(Cut::kRange);
+  if (workload.is_sweep()) cut_along(Cut::kExponents, 1);
+  // A shorter range of divisors may hold no prime.
+  if (!workload.is_sweep() || task.block.exponents.span.size() < 100) cut_along(Cut::kRange, 200);
 
-  task.witness_bits = std::max(0, std::ilogb(prime_candidates(task.block) / 64));
+  task.witness_bits = std::max(0, std::ilogb(prime_candidates(task.block) / 128));
   return task;
 }
 
@@ -70,7 +72,7 @@ std::vector<Contender> verified_arithmetics(const Suite& suite, SearchEngine& en
     const Findings findings = engine.search(task, arithmetic);
     if (!agreed) {
       if (const auto complaint = find_false_hit(task, findings)) suite.fail(variant, *complaint);
-      // By chance, less often than once in 10^12 runs.
+      // Chance alone does not take the count that far down.
       if (task.witness_bits > 0 && findings.witnesses.size() < 16) {
         suite.fail(variant, "it reports too few witnesses");
       }
