@@ -6,12 +6,15 @@ add_library(bydiv_cli STATIC
   logging.cpp
   output.cpp
   parser.cpp
+  presets.cpp
   program.cpp
   signals.cpp
   source_options.cpp
   work_options.cpp
 
   commands/bench.cpp
+  commands/completion.cpp
+  commands/manual.cpp
   commands/selftest.cpp
 )
 target_link_libraries(bydiv_cli

@@ -19,6 +19,15 @@ T within_bounds(T value, Bound min, Bound max, std::string_view name, std::strin
 
 }  // namespace
 
+std::string Option::placeholder() const {
+  return choices.empty() ? value : fmt::to_string(fmt::join(choices, "|"));
+}
+
+std::string Option::description() const {
+  if (required && is_named()) return help + " (required)";
+  return fallback.empty() ? help : fmt::format("{} (default: {})", help, fallback);
+}
+
 Options join(std::initializer_list<Options> groups) {
   Options all;
   for (const Options& group : groups) all.insert(all.end(), group.begin(), group.end());
@@ -55,6 +64,16 @@ void Arguments::at_most_one(std::initializer_list<std::string_view> names) const
   if (present.size() > 1) {
     throw InputError(fmt::format("{} and {} cannot be used together", present[0], present[1]));
   }
+}
+
+std::string Arguments::with_origins(std::string_view message) const {
+  std::string explained(message);
+  for (const auto& [name, value] : values_) {
+    if (!value.origin.empty() && message.find(name + " ") != std::string_view::npos) {
+      explained += fmt::format(" ({} comes from {})", name, value.origin);
+    }
+  }
+  return explained;
 }
 
 const Arguments::Value& Arguments::find(std::string_view name) const {

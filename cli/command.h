@@ -19,6 +19,11 @@ struct Option {
   std::string fallback = {};  // the default, as a user would write it
   std::vector<std::string> choices = {};
   bool required = false;
+
+  [[nodiscard]] bool is_named() const { return name.starts_with("--"); }
+  [[nodiscard]] bool is_flag() const { return is_named() && value.empty() && choices.empty(); }
+  [[nodiscard]] std::string placeholder() const;  // `value`, or the choices
+  [[nodiscard]] std::string description() const;  // `help`, with the default
 };
 
 using Options = std::vector<Option>;
@@ -31,6 +36,8 @@ class Arguments {
   struct Value {
     std::string text;  // the option's fallback unless given
     bool given = false;
+    std::string origin =
+        {};  // the variable or config line that gave it; empty for the command line
   };
 
   explicit Arguments(std::map<std::string, Value, std::less<>> values)
@@ -47,6 +54,9 @@ class Arguments {
 
   // Throws InputError if more than one of them is given.
   void at_most_one(std::initializer_list<std::string_view> names) const;
+
+  // An error message, followed by the origins of the options that it names.
+  [[nodiscard]] std::string with_origins(std::string_view message) const;
 
  private:
   [[nodiscard]] const Value& find(std::string_view name) const;

@@ -8,6 +8,8 @@
 namespace bydiv {
 
 [[nodiscard]] Command bench_command();
+[[nodiscard]] Command completion_command();
+[[nodiscard]] Command manual_command();
 [[nodiscard]] Command selftest_command();
 
 // In the order of `bydiv --help`.
@@ -15,6 +17,8 @@ namespace bydiv {
   return {
       bench_command(),
       selftest_command(),
+      manual_command(),
+      completion_command(),
   };
 }
 

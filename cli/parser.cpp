@@ -8,32 +8,23 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "cli/presets.h"
 #include "common/errors.h"
 #include "common/version.h"
 
 namespace bydiv {
 namespace {
 
-bool is_flag(const Option& option) {
-  return option.name.starts_with("--") && option.value.empty() && option.choices.empty();
-}
-
-std::string placeholder(const Option& option) {
-  return option.choices.empty() ? option.value : fmt::to_string(fmt::join(option.choices, "|"));
-}
-
 void declare_option(CLI::App& app, const Option& option) {
-  const std::string help = option.fallback.empty()
-                               ? option.help
-                               : fmt::format("{} (default: {})", option.help, option.fallback);
-  if (is_flag(option)) {
-    app.add_flag(option.name)->description(help);
+  if (option.is_flag()) {
+    app.add_flag(option.name)->description(option.description());
     return;
   }
+  // A named option that is required may still come from a variable or the config file.
   app.add_option(option.name)
-      ->description(help)
-      ->type_name(placeholder(option))
-      ->required(option.required);
+      ->description(option.description())
+      ->type_name(option.placeholder())
+      ->required(option.required && !option.is_named());
 }
 
 void declare_command(CLI::App& program, const Command& command) {
@@ -44,21 +35,33 @@ void declare_command(CLI::App& program, const Command& command) {
                  : fmt::format("Examples:\n  {}", fmt::join(command.examples, "\n  ")));
 }
 
-Arguments::Value read_option(const CLI::App& app, const Option& option) {
-  const CLI::Option& parsed = *app.get_option(option.name);
-  if (parsed.empty()) return {option.fallback, false};
-  if (is_flag(option)) return {"", parsed.as<bool>()};
-  const std::string& text = parsed.results().back();
-  if (!option.choices.empty() && std::ranges::count(option.choices, text) == 0) {
-    throw InputError(fmt::format("{} '{}' is not one of {}", option.name, text,
-                                 fmt::join(option.choices, ", ")));
+void check_option(const Command& command, const Option& option, const Arguments::Value& value) {
+  if (option.required && !value.given) {
+    throw InputError(
+        fmt::format("{} is required; see 'bydiv {} --help'", option.name, command.name));
   }
-  return {text, true};
+  if (value.given && !option.choices.empty() &&
+      std::ranges::count(option.choices, value.text) == 0) {
+    throw InputError(fmt::format("{}{} '{}' is not one of {}",
+                                 value.origin.empty() ? "" : value.origin + ": ", option.name,
+                                 value.text, fmt::join(option.choices, ", ")));
+  }
 }
 
-Arguments read_arguments(const CLI::App& app, const Command& command) {
-  std::map<std::string, Arguments::Value, std::less<>> values;
-  for (const Option& option : command.options) values[option.name] = read_option(app, option);
+Arguments read_arguments(const CLI::App& app, std::span<const Command> commands,
+                         const Command& command) {
+  OptionValues values;
+  for (const Option& option : command.options) {
+    const CLI::Option& parsed = *app.get_option(option.name);
+    if (parsed.empty()) continue;
+    values[option.name] = option.is_flag() ? Arguments::Value{"", parsed.as<bool>()}
+                                           : Arguments::Value{parsed.results().back(), true};
+  }
+  add_presets(commands, command, values);
+  for (const Option& option : command.options) {
+    check_option(command, option,
+                 values.try_emplace(option.name, Arguments::Value{option.fallback}).first->second);
+  }
   return Arguments(std::move(values));
 }
 
@@ -87,7 +90,7 @@ std::optional<Invocation> parse_command_line(std::span<const Command> commands, 
   }
   for (const Command& command : commands) {
     const CLI::App& app = *program.get_subcommand(command.name);
-    if (app.parsed()) return Invocation{&command, read_arguments(app, command)};
+    if (app.parsed()) return Invocation{&command, read_arguments(app, commands, command)};
   }
   throw InputError("no command was given; see 'bydiv --help'");
 }

@@ -5,19 +5,33 @@
 #include "cli/logging.h"
 #include "cli/output.h"
 #include "cli/parser.h"
+#include "cli/presets.h"
 #include "common/errors.h"
 
 namespace bydiv {
+namespace {
+
+void run_invocation(const Invocation& invocation) {
+  configure_logging(invocation.arguments);
+  try {
+    invocation.command->run(invocation.arguments);
+  } catch (const InputError& error) {
+    throw InputError(invocation.arguments.with_origins(error.what()));
+  }
+}
+
+}  // namespace
+
+Options common_options() { return join({{config_option()}, logging_options()}); }
 
 int run_program(std::vector<Command> commands, int argc, const char* const* argv) {
   constexpr int kFailure = 1;
   constexpr int kBadInput = 2;
   try {
     start_logging();
-    for (Command& command : commands) command.options = join({command.options, logging_options()});
+    for (Command& command : commands) command.options = join({command.options, common_options()});
     if (const auto invocation = parse_command_line(commands, argc, argv)) {
-      configure_logging(invocation->arguments);
-      invocation->command->run(invocation->arguments);
+      run_invocation(*invocation);
     }
     flush_output(stdout);
     return 0;

@@ -15,5 +15,6 @@ endfunction()
 
 add_subdirectory(bench)
 add_subdirectory(common)
+add_subdirectory(deploy)
 add_subdirectory(integration)
 add_subdirectory(files)
