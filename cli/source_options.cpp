@@ -1,11 +1,11 @@
 #include "cli/source_options.h"
 
-#include <arpa/inet.h>
 #include <fmt/format.h>
 
 #include <cctype>
 
 #include "common/errors.h"
+#include "common/loopback.h"
 #include "common/numbers.h"
 
 namespace bydiv {
@@ -17,13 +17,7 @@ std::string Address::text() const {
                                              : fmt::format("[{}]:{}", host, port);
 }
 
-bool Address::is_loopback() const {
-  in_addr v4{};
-  in6_addr v6{};
-  return host == "localhost" ||
-         (inet_pton(AF_INET, host.c_str(), &v4) == 1 && ntohl(v4.s_addr) >> 24 == IN_LOOPBACKNET) ||
-         (inet_pton(AF_INET6, host.c_str(), &v6) == 1 && IN6_IS_ADDR_LOOPBACK(&v6));
-}
+bool Address::is_loopback() const { return is_loopback_host(host); }
 
 Address parse_address(std::string_view text, std::string_view what) {
   const size_t colon = text.rfind(':');

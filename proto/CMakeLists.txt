@@ -1,6 +1,7 @@
 # Generated headers are included as "proto/bydiv/v1/NAME.pb.h" and "...NAME.grpc.pb.h".
 set(schemas
   operator
+  results
   types
   worker
 )

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "common/errors.h"
+#include "common/primality.h"
+#include "proto/bydiv/v1/results.pb.h"
 #include "proto/bydiv/v1/worker.pb.h"
 #include "proto/limits.h"
 
@@ -19,25 +21,6 @@ static_assert(v1::Exponents::SELECTION_EXCEPT_LISTED == int(Exponents::Selection
 static_assert(v1::Block::AXIS_K == int(Range::Axis::kK));
 static_assert(v1::Lease::CUT_EXPONENTS == int(Cut::kExponents));
 
-Exponents exponents_from_proto(const v1::Exponents& message) {
-  require(v1::Exponents::Selection_IsValid(message.selection()), "unknown selection of exponents");
-  Exponents exponents{{message.first(), message.last()},
-                      static_cast<Exponents::Selection>(message.selection())};
-  require(exponents.span.first >= 2, "an exponent must be at least 2");
-  require(exponents.span.first <= exponents.span.last, "the range of exponents is reversed");
-  require(exponents.selection != Exponents::Selection::kAll || message.gaps().empty(),
-          "a list of exponents came without a selection");
-  exponents.listed.reserve(message.gaps_size());
-  u64 exponent = 0;
-  for (const u64 gap : message.gaps()) {
-    require(gap != 0 && gap <= kMaxU64 - exponent, "listed exponents must ascend");
-    exponent += gap;
-    require(exponents.span.contains(exponent), "a listed exponent lies outside its span");
-    exponents.listed.push_back(exponent);
-  }
-  return exponents;
-}
-
 }  // namespace
 
 void to_proto(u128 value, v1::Uint128* out) {
@@ -50,20 +33,32 @@ void to_proto(Interval<u128> span, v1::Span* out) {
   to_proto(span.last, out->mutable_last());
 }
 
-void to_proto(const Block& block, v1::Block* out) {
+void to_proto(const Exponents& exponents, v1::Exponents* out) {
   out->Clear();
-  v1::Exponents& exponents = *out->mutable_exponents();
-  exponents.set_first(block.exponents.span.first);
-  exponents.set_last(block.exponents.span.last);
-  exponents.set_selection(static_cast<v1::Exponents::Selection>(block.exponents.selection));
+  out->set_first(exponents.span.first);
+  out->set_last(exponents.span.last);
+  out->set_selection(static_cast<v1::Exponents::Selection>(exponents.selection));
   u64 previous = 0;
-  for (const u64 exponent : block.exponents.listed) {
-    exponents.add_gaps(exponent - previous);
+  for (const u64 exponent : exponents.listed) {
+    out->add_gaps(exponent - previous);
     previous = exponent;
   }
+}
+
+void to_proto(const Block& block, v1::Block* out) {
+  to_proto(block.exponents, out->mutable_exponents());
   out->set_axis(static_cast<v1::Block::Axis>(block.range.axis));
   to_proto(block.range.span, out->mutable_range());
   out->set_composite(block.composite);
+}
+
+void to_proto(const Assignment& assignment, v1::GimpsAssignment* out) {
+  out->set_exponent(assignment.exponent);
+  out->set_bit_lo(assignment.bit_lo);
+  out->set_bit_hi(assignment.bit_hi);
+  out->set_id(assignment.id);
+  out->mutable_known_factors()->Assign(assignment.known_factors.begin(),
+                                       assignment.known_factors.end());
 }
 
 void to_proto(const Task& task, v1::Task* out) {
@@ -99,10 +94,29 @@ Interval<u128> from_proto(const v1::Span& message) {
   return span;
 }
 
+Exponents from_proto(const v1::Exponents& message) {
+  require(v1::Exponents::Selection_IsValid(message.selection()), "unknown selection of exponents");
+  Exponents exponents{{message.first(), message.last()},
+                      static_cast<Exponents::Selection>(message.selection())};
+  require(exponents.span.first >= 2, "an exponent must be at least 2");
+  require(exponents.span.first <= exponents.span.last, "the range of exponents is reversed");
+  require(exponents.selection != Exponents::Selection::kAll || message.gaps().empty(),
+          "a list of exponents came without a selection");
+  exponents.listed.reserve(message.gaps_size());
+  u64 exponent = 0;
+  for (const u64 gap : message.gaps()) {
+    require(gap != 0 && gap <= kMaxU64 - exponent, "listed exponents must ascend");
+    exponent += gap;
+    require(exponents.span.contains(exponent), "a listed exponent lies outside its span");
+    exponents.listed.push_back(exponent);
+  }
+  return exponents;
+}
+
 Block from_proto(const v1::Block& message) {
   require(v1::Block::Axis_IsValid(message.axis()), "unknown axis");
   require(message.has_range(), "a block needs a range");
-  Block block{exponents_from_proto(message.exponents()),
+  Block block{from_proto(message.exponents()),
               {static_cast<Range::Axis>(message.axis()), from_proto(message.range())},
               message.composite()};
   if (block.composite) {
@@ -112,6 +126,28 @@ Block from_proto(const v1::Block& message) {
             "composite exponents are searched for divisors below 2^64 only");
   }
   return block;
+}
+
+Assignment from_proto(const v1::GimpsAssignment& message) {
+  require(is_prime(message.exponent()), "an assignment's exponent must be prime");
+  require(message.bit_lo() < message.bit_hi() && message.bit_hi() <= 128,
+          "an assignment's bit levels must ascend, up to 128");
+  const auto holds_only = [](const std::string& text, const char* characters) {
+    return text.find_first_not_of(characters) == std::string::npos;
+  };
+  const std::string& id = message.id();
+  require(id.empty() || (id.size() == 32 && holds_only(id, "0123456789ABCDEF")),
+          "an assignment's id must be 32 upper-case hex digits");
+  require(message.ByteSizeLong() <= kMaxAssignmentBytes,
+          "an assignment has too many known factors");
+  for (const std::string& factor : message.known_factors()) {
+    require(!factor.empty() && holds_only(factor, "0123456789"), "a known factor must be decimal");
+  }
+  return {message.exponent(),
+          static_cast<int>(message.bit_lo()),
+          static_cast<int>(message.bit_hi()),
+          id,
+          {message.known_factors().begin(), message.known_factors().end()}};
 }
 
 Task from_proto(const v1::Task& message) {

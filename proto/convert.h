@@ -6,11 +6,14 @@
 #include <span>
 #include <vector>
 
+#include "common/assignment.h"
 #include "common/block.h"
 
 namespace bydiv {
 namespace v1 {
 class Block;
+class Exponents;
+class GimpsAssignment;
 class Hits;
 class Span;
 class Task;
@@ -21,6 +24,8 @@ enum Method : int;
 
 void to_proto(u128 value, v1::Uint128* out);
 void to_proto(Interval<u128> span, v1::Span* out);
+void to_proto(const Exponents& exponents, v1::Exponents* out);
+void to_proto(const Assignment& assignment, v1::GimpsAssignment* out);
 void to_proto(const Block& block, v1::Block* out);
 void to_proto(const Task& task, v1::Task* out);
 // Requires ascending hits.
@@ -31,7 +36,9 @@ void to_proto(std::span<const Hit> hits, v1::Hits* out);
 
 [[nodiscard]] u128 from_proto(const v1::Uint128& message);
 [[nodiscard]] Interval<u128> from_proto(const v1::Span& message);
-// Does not test listed exponents for primality.
+[[nodiscard]] Assignment from_proto(const v1::GimpsAssignment& message);
+// These two do not test listed exponents for primality.
+[[nodiscard]] Exponents from_proto(const v1::Exponents& message);
 [[nodiscard]] Block from_proto(const v1::Block& message);
 [[nodiscard]] Task from_proto(const v1::Task& message);
 [[nodiscard]] std::vector<Hit> from_proto(const v1::Hits& message);

@@ -18,6 +18,10 @@ inline constexpr size_t kMaxHitsPerMessage = 500'000;
 inline constexpr size_t kMaxExponentsPerMessage = 1 << 20;
 inline constexpr u64 kMaxListedExponents = 100'000'000;
 
+// Assignments, imported ranges and wide factors.
+inline constexpr size_t kMaxItemsPerMessage = 1000;
+inline constexpr size_t kMaxAssignmentBytes = 8000;
+
 inline constexpr size_t kMaxNameBytes = 200;
 
 // One unit running, one fetched ahead, and two whose last reports are on their way.
