@@ -1,7 +1,33 @@
 add_library(bydiv_kernels STATIC
   cpu/cpu_engine.cpp
-  no_cuda.cpp
+  cpu/ladders_portable.cpp
+  cpu/tile_sieve.cpp
+  hits.cpp
+  sieve/planner.cpp
+  sieve/tables.cpp
+  sieving_engine.cpp
   walk.cpp
 )
-target_compile_options(bydiv_kernels PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O2>)
-target_link_libraries(bydiv_kernels PUBLIC bydiv_common PRIVATE Threads::Threads)
+# The tests assert the bounds on the same headers. The engines run at full speed in every preset.
+target_compile_options(bydiv_kernels PRIVATE -O3 -DNDEBUG)
+target_link_libraries(bydiv_kernels PUBLIC bydiv_common
+                      PRIVATE Threads::Threads primesieve::primesieve)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(bydiv_kernels PRIVATE cpu/ladders_avx2.cpp)
+  set_source_files_properties(cpu/ladders_avx2.cpp PROPERTIES
+                              COMPILE_OPTIONS "-mavx2;-mfma" SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
+
+if(BYDIV_HAVE_CUDA)
+  target_sources(bydiv_kernels PRIVATE
+    cuda/gpu_engine.cpp
+    cuda/ladder.cu
+    cuda/pipeline.cpp
+    cuda/sieve.cu
+    cuda/stepper.cu
+  )
+  target_link_libraries(bydiv_kernels PRIVATE CUDA::cudart_static)
+else()
+  target_sources(bydiv_kernels PRIVATE no_cuda.cpp)
+endif()

@@ -38,6 +38,10 @@ class SearchEngine {
   // second with prefix_last(). Throws DeviceError on a device fault, and std::out_of_range if the
   // stepper is asked for divisors past 2^64.
   [[nodiscard]] virtual Findings search(const Task& task, Arithmetic arithmetic) = 0;
+
+  // The FP64 operations, or integer multiplications, of all the squarings that this engine's
+  // ladders have done so far. 0 if it does not count them.
+  [[nodiscard]] virtual double ladder_operations() const { return 0; }
 };
 
 struct EngineOptions {

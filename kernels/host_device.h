@@ -18,3 +18,10 @@
 #define BYDIV_UNROLL _Pragma("GCC unroll 16")
 #define BYDIV_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
+
+// Compiles a host function twice, and lets the loader pick the one for this processor.
+#if defined(__x86_64__) && !defined(__clang__)
+#define BYDIV_CPU_CLONES [[gnu::target_clones("arch=x86-64-v3", "default")]]
+#else
+#define BYDIV_CPU_CLONES
+#endif

@@ -15,6 +15,7 @@ endfunction()
 
 add_subdirectory(bench)
 add_subdirectory(common)
+add_subdirectory(kernels)
 add_subdirectory(deploy)
 add_subdirectory(integration)
 add_subdirectory(files)

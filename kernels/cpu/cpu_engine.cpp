@@ -1,69 +1,147 @@
-#include <chrono>
+#include <fmt/format.h>
+
+#include <mutex>
+#include <utility>
 
 #include "common/cost.h"
-#include "common/modular.h"
-#include "common/primality.h"
-#include "common/verifier.h"
-#include "kernels/engine.h"
+#include "kernels/cpu/host_modulus.h"
+#include "kernels/cpu/ladders.h"
+#include "kernels/cpu/tile_sieve.h"
+#include "kernels/sieve/tables.h"
+#include "kernels/sieving_engine.h"
+#include "kernels/threads.h"
+#include "kernels/walk.h"
 
 namespace bydiv {
 namespace {
 
-// Tries every candidate in turn with the host helpers.
-class CpuEngine final : public SearchEngine {
+// One thread's share of the engine: it takes a batch from sieve to hits.
+class CpuLane {
  public:
-  [[nodiscard]] const Device& device() const override { return device_; }
-  [[nodiscard]] Arithmetic arithmetic() const override { return Arithmetic::kInteger; }
+  explicit CpuLane(bool avx2) : avx2_(avx2) {}
 
-  double speed(Arithmetic arithmetic) override {
-    const Task task{{Exponents::one(140000041), {Range::Axis::kK, {1000000, 1100000}}}};
-    const auto start = std::chrono::steady_clock::now();
-    (void)search(task, arithmetic);
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-    return cost(task.block, task.method) / took.count();
-  }
-
-  Findings search(const Task& task, Arithmetic /*arithmetic*/) override {
-    const Block& block = task.block;
-    Findings findings;
-    const auto test = [&](u64 p, u128 q) {
-      const u128 residue = pow2_mod(p, q);
-      if (residue == 1 && check_factor(block, {p, q}) == Verdict::kValid) {
-        findings.factors.push_back({p, q});
-      }
-      if (task.witness_bits < kNoWitnesses && residue <= (q - 1) >> task.witness_bits &&
-          check_witness(block, {p, q}, task.witness_bits) == Verdict::kValid) {
-        findings.witnesses.push_back({p, q});
-      }
-    };
-    std::vector<u64> divisors;
-    if (block.composite) {
-      divisors = primes_in(
-          {static_cast<u64>(block.range.span.first), static_cast<u64>(block.range.span.last)});
+  // Returns the number of candidates tested.
+  u64 search(const Task& task, std::span<const u64> exponents, const Batch& batch,
+             std::vector<Hit>& hits) {
+    const std::span<const u32> moduli = moduli_.up_to(batch.sieve_limit);
+    std::optional<WalkPlan> walk;
+    if (task.method == Method::kStepper) {
+      walk.emplace(exponents, static_cast<u64>(batch.windows[0].first), task.witness_bits,
+                   task.block.composite);
     }
-    for (const u64 p : list_exponents(block)) {
-      for (const u64 q : divisors) test(p, q);
-      const auto span = block.composite ? std::nullopt : k_interval(block.range, p);
-      if (!span) continue;
-      for (u128 k = span->first; k <= span->last; ++k) {
-        const u128 q = 2 * k * p + 1;
-        const auto small = static_cast<u32>(q % 120120);
-        const bool sieved = q > 13 && (small % 3 == 0 || small % 5 == 0 || small % 7 == 0 ||
-                                       small % 11 == 0 || small % 13 == 0);
-        if ((small % 8 == 1 || small % 8 == 7) && !sieved) test(p, q);
+    u64 tested = 0;
+    const Window* current = nullptr;
+    for (const Run& run : batch.runs) {
+      const Window& window = batch.windows[run.window];
+      if (std::exchange(current, &window) != &window) {
+        sieve_.start_window(window, batch.wheel, moduli);
+      }
+      const Progression progression = progression_of(window, run, batch.wheel, task.witness_bits);
+      sieve_.start_run(run);
+      while (const auto survivors = sieve_.next_survivors()) {
+        const Candidates candidates{progression, batch.band, survivors->data(), survivors->size()};
+        walk ? step(*walk, candidates, hits) : climb(candidates, hits);
+        tested += candidates.count;
       }
     }
-    return findings;
+    return tested;
   }
 
  private:
-  Device device_{Device::Kind::kCpu, 0, "cpu", "CPU, 1 thread"};
+  void climb(Candidates candidates, std::vector<Hit>& hits) {
+    const size_t room = candidates.count + TileSieve::kSlack;
+    for (std::vector<u32>* positions : {&close_, &hit_}) {
+      if (positions->size() < room) positions->resize(room);
+    }
+    if (avx2_) {
+      candidates.count = screen_with_avx2(candidates, close_.data());
+      candidates.positions = close_.data();
+      if (candidates.count == 0) return;
+      std::fill_n(&close_[candidates.count], TileSieve::kSlack, 0);
+    }
+    const Progression& progression = candidates.progression;
+    for (const u32 j : std::span(hit_).first(test_portably(candidates, hit_.data()))) {
+      hits.push_back({progression.exponent, progression.first + progression.stride * j});
+    }
+  }
+
+  static void step(const WalkPlan& plan, const Candidates& candidates, std::vector<Hit>& hits) {
+    const Walk walk = plan.walk(plan.landings().data());
+    for (const u32 j : std::span(candidates.positions, candidates.count)) {
+      const u128 q = candidates.progression.first + candidates.progression.stride * j;
+      step_residues<HostModulus>(walk, static_cast<u64>(q), [&](u64 exponent) {
+        hits.push_back({exponent, q});
+      });
+    }
+  }
+
+  bool avx2_;
+  SieveModuli moduli_;
+  TileSieve sieve_;
+  std::vector<u32> close_;
+  std::vector<u32> hit_;
+};
+
+class CpuEngine final : public SievingEngine {
+ public:
+  CpuEngine(const EngineOptions& options, int threads, bool avx2)
+      : SievingEngine({Device::Kind::kCpu, 0, "cpu",
+                       fmt::format("CPU, {} thread{}{}", threads, threads == 1 ? "" : "s",
+                                   avx2 ? ", AVX2" : "")},
+                      options, threads),
+        lanes_(threads, CpuLane(avx2)) {}
+
+ private:
+  // A task below this takes less time than starting a thread does.
+  static constexpr double kCostWorthAThread = 1e5;
+
+  [[nodiscard]] int threads_for(const Task& task) const {
+    return static_cast<int>(std::clamp(cost(task.block, task.method) / kCostWorthAThread, 1.0,
+                                       static_cast<double>(lanes_.size())));
+  }
+
+  // Timed on Zen 3.
+  [[nodiscard]] SievePolicy policy_for(const Task& task) const override {
+    const double k_total =
+        task.method == Method::kStepper ? divisor_hull(task.block).size() / 2 : k_count(task.block);
+    const int threads = threads_for(task);
+    return {.max_limit = 1U << 20,
+            .k_per_limit = 256,
+            .limit_per_bit = 1,
+            .max_run_length = kMaxProgressionLength,
+            .max_roots = ~size_t{0},  // a lane holds those of one window at a time
+            .max_runs = 1024,
+            // A few batches a thread even out their ends.
+            .max_k = threads == 1 ? 0x1p64 : std::max(k_total / (3 * threads), 64.0)};
+  }
+
+  Harvest harvest(const Task& task, std::span<const u64> exponents, Planner& planner) override {
+    std::mutex mutex;
+    Harvest result;
+    on_threads(threads_for(task), [&](int lane) {
+      std::unique_lock lock(mutex);
+      while (const std::optional<Batch> batch = planner.next()) {
+        lock.unlock();
+        std::vector<Hit> hits;
+        const u64 tested = lanes_[lane].search(task, exponents, *batch, hits);
+        lock.lock();
+        result.add(*batch, hits, tested);
+      }
+    });
+    return result;
+  }
+
+  std::vector<CpuLane> lanes_;
 };
 
 }  // namespace
 
-std::unique_ptr<SearchEngine> make_cpu_engine(const EngineOptions& /*options*/) {
-  return std::make_unique<CpuEngine>();
+std::unique_ptr<SearchEngine> make_cpu_engine(const EngineOptions& options) {
+  auto engine =
+      std::make_unique<CpuEngine>(options, options.threads > 0 ? options.threads : usable_cores(),
+                                  !options.portable && have_avx2());
+  engine->choose_arithmetic();
+  return engine;
 }
 
 }  // namespace bydiv

@@ -58,6 +58,11 @@ class Event {
     check(cudaEventRecord(event_.get(), stream.get()), "recording an event");
   }
 
+  // Makes later work on `stream` wait for the last record(), if there was one.
+  void hold(const Stream& stream) const {
+    check(cudaStreamWaitEvent(stream.get(), event_.get()), "ordering two streams");
+  }
+
   // Waits for this event.
   [[nodiscard]] double seconds_since(const Event& start) const {
     check(cudaEventSynchronize(event_.get()), "waiting for the GPU");

@@ -1,0 +1,97 @@
+// What all ladders share. A ladder computes 2^p mod q for one candidate q of a progression, or for
+// a vector of them, and offers:
+//
+//   Setup(progression, band)   what is common to the progression: `schedule` and `tolerance`
+//   Ladder(setup, j)           the leading window's power of two, for q = first + j * stride
+//   square<kDouble>(setup)     x = x^2, or 2x^2
+//   closeness(setup)           after the schedule: at most `tolerance` in size if there is a hit
+//   is_hit(setup)              the tighter test, for the few that pass the first
+//
+// A hit is a residue that is 1, or at most q / 2^witness_bits. is_hit() may also pass residues
+// that exceed the latter by one part in 2^40.
+#pragma once
+
+#include <cassert>
+
+#include "kernels/arithmetic/real.h"
+
+namespace bydiv {
+
+// The candidates q = first + j * stride of one exponent, for 0 <= j < kMaxProgressionLength.
+struct Progression {
+  u128 first;
+  u128 stride;
+  u64 exponent;
+  int witness_bits;
+};
+inline constexpr u32 kMaxProgressionLength = 1U << 28;
+
+enum class Form {
+  kOneLimb,
+  kNarrow,
+  kWide,
+  kMontgomery2,
+  kMontgomery3,
+  kMontgomery4,
+  kMontgomery5
+};
+
+// A form of ladder, and the 2^low_bits <= q < 2^high_bits that it is used for.
+struct Band {
+  Form form;
+  int low_bits;
+  int high_bits;
+  int split_bits = 0;  // where the two-limb forms divide a number
+};
+
+// The FP64 forms take odd exponents from here up.
+inline constexpr u64 kFirstFp64Exponent = 256;
+
+// The bits of the exponent below its leading window. For base 2 a window's power is a shift, so the
+// leading window is as wide as one reduction allows, and each later set bit is a doubling inside
+// its squaring.
+struct Schedule {
+  int window = 0;  // the value of the leading window
+  int steps = 0;
+  u64 bits = 0;  // the first step's bit is the top one
+
+  Schedule() = default;
+  BYDIV_HD Schedule(u64 exponent, int max_window) {
+    const int spare = bit_length(exponent) - bit_length(static_cast<u64>(max_window));
+    steps = spare > 0 ? spare : 0;
+    if (exponent >> steps > static_cast<u64>(max_window)) ++steps;
+    window = static_cast<int>(exponent >> steps);
+    bits = steps > 0 ? exponent << (64 - steps) : 0;
+  }
+};
+
+// Runs the schedule on several independent ladders, whose operations hide each other's latency.
+template <class Ladder, int kCount>
+BYDIV_HD void Pow2ModWindowed(const typename Ladder::Setup& setup, Ladder (&ladders)[kCount]) {
+  u64 bits = setup.schedule.bits;
+  BYDIV_NO_UNROLL
+  for (int step = setup.schedule.steps; step > 0; --step, bits <<= 1) {
+    if (static_cast<i64>(bits) < 0) {
+      BYDIV_UNROLL
+      for (int i = 0; i < kCount; ++i) ladders[i].template square<true>(setup);
+    } else {
+      BYDIV_UNROLL
+      for (int i = 0; i < kCount; ++i) ladders[i].template square<false>(setup);
+    }
+  }
+}
+
+// The largest residue / q of any hit in the progression.
+BYDIV_HD double largest_hit_share(const Progression& progression) {
+  const int divisor_bits = bit_length(progression.first) - 1;
+  return power_of_two(progression.witness_bits < divisor_bits ? -progression.witness_bits
+                                                              : -divisor_bits);
+}
+
+// Whether x, with |x| < q, stands for a hit. Both may be off by one part in 2^42.
+BYDIV_HD bool is_small_residue(double x, double q, int witness_bits) {
+  const double residue = x < 0 ? x + q : x;
+  return residue == 1 || residue <= q * power_of_two(-witness_bits) * (1 + 0x1p-40);
+}
+
+}  // namespace bydiv

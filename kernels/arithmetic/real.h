@@ -1,0 +1,71 @@
+// What the FP64 ladders ask of their number type. `Real` is double, a vector of doubles in the CPU
+// engine, or a type in the tests that checks every exact_ step against unbounded integers.
+#pragma once
+
+#include <bit>
+#include <cmath>
+
+#include "common/integers.h"
+#include "kernels/host_device.h"
+
+namespace bydiv {
+
+// a * b + c, rounded once.
+BYDIV_HD double rounded_fma(double a, double b, double c) { return ::fma(a, b, c); }
+
+// The ladders' bounds show that these lose nothing.
+template <class Real>
+BYDIV_HD Real exact_fma(const Real& a, const Real& b, const Real& c) {
+  return rounded_fma(a, b, c);
+}
+template <class Real>
+BYDIV_HD Real exact_sum(const Real& a, const Real& b) {
+  return a + b;
+}
+
+// 2^n, for -1022 <= n <= 1023.
+BYDIV_HD constexpr double power_of_two(int n) {
+  return std::bit_cast<double>(static_cast<u64>(1023 + n) << 52);
+}
+
+// Adding this to a value of at most 2^51 units leaves a multiple of the unit 2^unit_bits.
+BYDIV_HD constexpr double rounder_for(int unit_bits) { return 0x1.8p52 * power_of_two(unit_bits); }
+
+// The whole number nearest to a * b, for |a * b| <= 2^51.
+template <class Real>
+BYDIV_HD Real nearest_integer(const Real& a, const Real& b) {
+  return exact_sum(rounded_fma(a, b, Real(rounder_for(0))), Real(-rounder_for(0)));
+}
+
+// 1 / x with a relative error of at most kRoughReciprocalError.
+inline constexpr double kRoughReciprocalError = 0x1p-19;
+BYDIV_HD double rough_reciprocal(double x) {
+#ifdef __CUDA_ARCH__
+  double reciprocal;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(reciprocal) : "d"(x));
+  return reciprocal;
+#else
+  return std::bit_cast<double>(std::bit_cast<u64>(1 / x) >> 32 << 32);
+#endif
+}
+
+// 1 / x, off by half a unit in the last place and a further 2^-56.9 of its value at most.
+template <class Real>
+BYDIV_HD Real reciprocal(const Real& x) {
+  const Real rough = rough_reciprocal(x);
+  const Real error = rounded_fma(-x, rough, Real(1.0));
+  return rounded_fma(rough, rounded_fma(error, error, error), rough);
+}
+
+// 1 / x with a relative error of at most 2^-22.
+BYDIV_HD float float_reciprocal(float x) {
+#ifdef __CUDA_ARCH__
+  float reciprocal;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(x));
+  return reciprocal;
+#else
+  return 1 / x;
+#endif
+}
+
+}  // namespace bydiv

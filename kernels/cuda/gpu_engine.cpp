@@ -1,0 +1,116 @@
+#include <fmt/format.h>
+
+#include "kernels/cuda/pipeline.h"
+#include "kernels/sieving_engine.h"
+#include "kernels/threads.h"
+#include "kernels/walk.h"
+
+namespace bydiv {
+namespace {
+
+constexpr size_t kDefaultHitCapacity = 1 << 17;
+
+cudaDeviceProp properties_of(int ordinal) {
+  cudaDeviceProp properties{};
+  cuda::check(cudaGetDeviceProperties(&properties, ordinal), "asking about a GPU");
+  return properties;
+}
+
+Device describe_gpu(int ordinal, const cudaDeviceProp& properties) {
+  std::string id = "GPU";
+  for (int i = 0; i < 16; ++i) {
+    const bool group_starts = i == 0 || i == 4 || i == 6 || i == 8 || i == 10;
+    id +=
+        fmt::format("{}{:02x}", group_starts ? "-" : "", static_cast<u8>(properties.uuid.bytes[i]));
+  }
+  return {Device::Kind::kGpu, ordinal, id, properties.name};
+}
+
+void select_gpu(int ordinal) { cuda::check(cudaSetDevice(ordinal), "selecting a GPU"); }
+
+class GpuEngine final : public SievingEngine {
+ public:
+  // That GPU must be selected.
+  GpuEngine(int ordinal, const cudaDeviceProp& properties, const EngineOptions& options)
+      : SievingEngine(describe_gpu(ordinal, properties), options, usable_cores()),
+        geometry_(properties),
+        pipeline_(geometry_,
+                  options.hit_capacity != 0 ? options.hit_capacity : kDefaultHitCapacity) {}
+
+ private:
+  // Timed on an H100.
+  [[nodiscard]] SievePolicy policy_for(const Task& /*task*/) const override {
+    return {.max_limit = 1U << TUNE("LIM", 26),
+            .k_per_limit = static_cast<u32>(TUNE("KPL", 128)),
+            .limit_per_bit = static_cast<u32>(TUNE("LPB", 2)),
+            .max_run_length = geometry_.row_bits,
+            .max_roots = size_t{1} << 26,
+            .max_runs = size_t{1} << 18,
+            .max_k = 0x1p64};
+  }
+
+  Harvest harvest(const Task& task, std::span<const u64> exponents, Planner& planner) override {
+    select_gpu(device().ordinal);
+    Harvest result;
+    while (const std::optional<Batch> batch = planner.next()) {
+      const auto [hits, candidates] =
+          pipeline_.run(*batch, task.method == Method::kStepper ? stepper(task, exponents, *batch)
+                                                                : ladder(task, *batch));
+      result.add(*batch, hits, candidates);
+      if (TUNE("V", 0))
+        fprintf(stderr, "wheel %u limit %u runs %zu len %u cand %lu hits %zu\n", batch->wheel,
+                batch->sieve_limit, batch->runs.size(), batch->longest_run, candidates,
+                hits.size());
+    }
+    return result;
+  }
+
+  [[nodiscard]] cuda::Pipeline::Test ladder(const Task& task, const Batch& batch) const {
+    return
+        [&](const cuda::Segment& segment, const cuda::Output& output, const cuda::Stream& stream) {
+          cuda::launch_ladder(segment, batch.band, task.witness_bits, output,
+                              geometry_.multiprocessors, stream);
+        };
+  }
+
+  cuda::Pipeline::Test stepper(const Task& task, std::span<const u64> exponents,
+                               const Batch& batch) {
+    const WalkPlan plan(exponents, static_cast<u64>(batch.windows[0].first), task.witness_bits,
+                        task.block.composite);
+    landings_.upload(plan.landings(), pipeline_.test_stream());
+    return
+        [this, walk = plan.walk(landings_.get())](
+            const cuda::Segment& segment, const cuda::Output& output, const cuda::Stream& stream) {
+          cuda::launch_stepper(segment, walk, output, geometry_.multiprocessors, stream);
+        };
+  }
+
+  cuda::Geometry geometry_;
+  cuda::Pipeline pipeline_;
+  cuda::DeviceBuffer<Landing> landings_;
+};
+
+}  // namespace
+
+GpuSurvey survey_gpus() {
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorInsufficientDriver) {
+    return {{}, fmt::format("no NVIDIA driver for CUDA {} is installed", CUDART_VERSION / 1000)};
+  }
+  if (status != cudaSuccess) return {{}, cudaGetErrorString(status)};
+  GpuSurvey survey;
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    survey.gpus.push_back(describe_gpu(ordinal, properties_of(ordinal)));
+  }
+  return survey;
+}
+
+std::unique_ptr<SearchEngine> make_gpu_engine(int ordinal, const EngineOptions& options) {
+  select_gpu(ordinal);
+  auto engine = std::make_unique<GpuEngine>(ordinal, properties_of(ordinal), options);
+  engine->choose_arithmetic();
+  return engine;
+}
+
+}  // namespace bydiv

@@ -1,0 +1,100 @@
+#include "kernels/cuda/pipeline.h"
+
+namespace bydiv::cuda {
+namespace {
+
+constexpr u32 kRowAlignment = 1024;  // bits: a word for each lane of a warp
+
+u32 divide_up(u32 value, u32 divisor) { return (value + divisor - 1) / divisor; }
+u32 align_bits(u32 bits) { return divide_up(bits, kRowAlignment) * kRowAlignment; }
+
+}  // namespace
+
+Geometry::Geometry(const cudaDeviceProp& properties)
+    : multiprocessors{properties.multiProcessorCount} {
+  constexpr size_t kLadderSharedBytes = 48 << 10;
+  constexpr size_t kSmallestTileBytes = 32 << 10;
+  const size_t spare = properties.sharedMemPerMultiprocessor - kLadderSharedBytes;
+  tile_bits = static_cast<u32>(
+      std::clamp<size_t>(8 * std::bit_floor(spare), 8 * kSmallestTileBytes, kMaxTileBits));
+  tile_bits = 1U << TUNE("TILE", 20);
+  row_bits = static_cast<u32>(std::clamp<u64>(std::bit_floor(u64{8} * properties.l2CacheSize / 3),
+                                              kMaxTileBits, kMaxProgressionLength));
+  row_bits = 1U << TUNE("ROW", 27);
+  segment_bits =
+      std::max(row_bits, static_cast<u32>(multiprocessors.count) * TUNE("SEG", 4) * kMaxTileBits);
+}
+
+Pipeline::Pipeline(const Geometry& geometry, size_t hit_capacity)
+    : geometry_(geometry), tally_(1), hits_(hit_capacity) {
+  prepare_sieve(geometry.tile_bits / 8);
+  patterns_.upload(sieve_patterns().words, sieve_stream_);
+  for (Slot& slot : slots_) slot.bitmap.reserve(geometry.segment_bits / 32);
+}
+
+Pipeline::Result Pipeline::run(const Batch& batch, const Test& test) {
+  if (batch.runs.empty()) return {};
+  const u32 row_bits = align_bits(batch.longest_run);
+  const Sieve sieve = prepare(batch, row_bits);
+  Tally tally = run_segments(batch, sieve, row_bits, test);
+  if (tally.hits > hits_.capacity()) {  // No hit is dropped: make room, and search again.
+    hits_.reserve(2 * tally.hits);
+    tally = run_segments(batch, sieve, row_bits, test);
+  }
+  if (tally.words != u64{row_bits} / 32 * batch.runs.size() || tally.hits > hits_.capacity()) {
+    throw DeviceError("the GPU did not do the work that it was given");
+  }
+  return {hits_.download(tally.hits, test_stream_), tally.candidates};
+}
+
+Sieve Pipeline::prepare(const Batch& batch, u32 row_bits) {
+  const std::span<const u32> moduli = host_moduli_.up_to(batch.sieve_limit);
+  const auto count = static_cast<u32>(moduli.size());
+  if (count > moduli_.capacity()) moduli_.upload(moduli, sieve_stream_);
+  windows_.upload(batch.windows, sieve_stream_);
+  runs_.upload(batch.runs, sieve_stream_);
+  roots_.reserve(std::bit_ceil(batch.windows.size() * count));
+  launch_roots(windows_.get(), static_cast<u32>(batch.windows.size()), batch.wheel, moduli_.get(),
+               count, roots_.get(), sieve_stream_);
+
+  Sieve sieve{};
+  sieve.moduli = moduli_.get();
+  sieve.roots = roots_.get();
+  sieve.count = count;
+  sieve.patterns = reinterpret_cast<const uint4*>(patterns_.get());
+  std::ranges::copy(sieve_patterns().first_quad, sieve.first_quad);
+  sieve.tile_bits = align_bits(divide_up(row_bits, divide_up(row_bits, geometry_.tile_bits)));
+  // A warp repays sharing out a prime that strikes each lane a few times.
+  sieve.warp_end =
+      moduli_up_to(moduli, std::max(sieve.tile_bits / TUNE("WE", 128), kQuickStrikeLimit));
+  sieve.tile_end =
+      row_bits <= geometry_.tile_bits ? count : moduli_up_to(moduli, 1U << TUNE("TE", 20));
+  return sieve;
+}
+
+Tally Pipeline::run_segments(const Batch& batch, const Sieve& sieve, u32 row_bits,
+                             const Test& test) {
+  const auto run_count = static_cast<u32>(batch.runs.size());
+  const u32 rows = geometry_.segment_bits / row_bits;
+  chunk_counters_.reserve(std::bit_ceil(divide_up(run_count, rows) + 1024));
+  chunk_counters_.fill_bytes(0, test_stream_);
+  tally_.fill_bytes(0, test_stream_);
+
+  for (u32 index = 0, first = 0; first < run_count; ++index, first += rows) {
+    Slot& slot = slots_[index % slots_.size()];
+    const Segment segment{windows_.get(), runs_.get() + first, std::min(rows, run_count - first),
+                          batch.wheel,    slot.bitmap.get(),   row_bits / 32};
+    slot.tested.hold(sieve_stream_);
+    if (TUNE("NOSIEVE", 0) == 0 || index < 3)
+      launch_sieve(segment, sieve, geometry_.multiprocessors, sieve_stream_);
+    slot.sieved.record(sieve_stream_);
+    slot.sieved.hold(test_stream_);
+    test(segment, {chunk_counters_.get() + index, tally_.get(), hits_.get(), hits_.capacity()},
+         test_stream_);
+    slot.tested.record(test_stream_);
+    if (TUNE("SERIAL", 0)) slot.tested.hold(sieve_stream_);
+  }
+  return tally_.download(1, test_stream_)[0];
+}
+
+}  // namespace bydiv::cuda

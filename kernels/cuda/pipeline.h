@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "kernels/cuda/launch.h"
+#include "kernels/sieve/planner.h"
+#include "kernels/sieve/tables.h"
+
+namespace bydiv::cuda {
+
+// The sizes that suit one GPU.
+struct Geometry {
+  Multiprocessors multiprocessors;
+  u32 tile_bits;     // what shared memory holds beside the ladder's stacks
+  u32 row_bits;      // what the L2 cache holds beside everything else
+  u32 segment_bits;  // a few milliseconds of work
+
+  explicit Geometry(const cudaDeviceProp& properties);
+};
+
+// Takes batches through the current GPU: one stream sieves a segment while another tests the one
+// before it.
+class Pipeline {
+ public:
+  using Test = std::function<void(const Segment&, const Output&, const Stream&)>;
+
+  struct Result {
+    std::vector<Hit> hits;
+    u64 candidates = 0;
+  };
+
+  Pipeline(const Geometry& geometry, size_t hit_capacity);
+
+  // `test` launches the kernel that takes a sieved segment.
+  [[nodiscard]] Result run(const Batch& batch, const Test& test);
+
+  // For what `test` needs in GPU memory.
+  [[nodiscard]] const Stream& test_stream() const { return test_stream_; }
+
+ private:
+  struct Slot {
+    DeviceBuffer<u32> bitmap;
+    Event sieved;
+    Event tested;
+  };
+
+  Sieve prepare(const Batch& batch, u32 row_bits);
+  Tally run_segments(const Batch& batch, const Sieve& sieve, u32 row_bits, const Test& test);
+
+  Geometry geometry_;
+  SieveModuli host_moduli_;
+  Stream sieve_stream_;
+  Stream test_stream_;
+  DeviceBuffer<u64> patterns_;
+  DeviceBuffer<u32> moduli_;
+  DeviceBuffer<Root> roots_;
+  DeviceBuffer<Window> windows_;
+  DeviceBuffer<Run> runs_;
+  DeviceBuffer<u32> chunk_counters_;
+  DeviceBuffer<Tally> tally_;
+  DeviceBuffer<Hit> hits_;
+  std::array<Slot, 3> slots_;
+};
+
+}  // namespace bydiv::cuda

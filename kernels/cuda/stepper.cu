@@ -1,0 +1,37 @@
+// The residue-stepper kernel: each thread holds one surviving divisor and walks the exponents.
+#include "kernels/cuda/survivors.cuh"
+
+namespace bydiv::cuda {
+namespace {
+
+constexpr u32 kStepperWarps = 8;
+constexpr u32 kStepperBlocks = 4;  // on a multiprocessor
+
+__global__ void __launch_bounds__(32 * kStepperWarps, kStepperBlocks)
+    residue_stepper(const __grid_constant__ Segment segment, const __grid_constant__ Chunks chunks,
+                    const __grid_constant__ Walk walk, const __grid_constant__ Output output) {
+  __shared__ u32 stacks[kStepperWarps * Survivors<1>::kStackSize];
+  Survivors<1> survivors(segment, chunks, output, stacks);
+  for (Run run; survivors.next_run(run);) {
+    const Progression divisors =
+        progression_of(segment.windows[run.window], run, segment.wheel, walk.witness_bits);
+    u32 position[1];
+    while (const u32 dealt = survivors.deal(position)) {
+      if (survivors.lane() >= dealt) continue;
+      const auto q = static_cast<u64>(divisors.first + divisors.stride * position[0]);
+      step_residues<Modulus64>(walk, q, [&](u64 exponent) { report_hit(output, exponent, q); });
+    }
+  }
+}
+
+}  // namespace
+
+void launch_stepper(const Segment& segment, const Walk& walk, const Output& output,
+                    Multiprocessors multiprocessors, const Stream& stream) {
+  const u32 blocks = kStepperBlocks * multiprocessors.count;
+  residue_stepper<<<blocks, 32 * kStepperWarps, 0, stream.get()>>>(
+      segment, Chunks(segment, blocks * kStepperWarps), walk, output);
+  check_launch("starting the stepper");
+}
+
+}  // namespace bydiv::cuda

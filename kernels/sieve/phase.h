@@ -1,0 +1,113 @@
+// Where a sieving modulus m strikes a progression of candidates.
+//
+// A window is a stretch of k for one exponent. Its k fall into classes modulo a wheel W, and each
+// class that can hold a factor is a run: q = first + 2p (offset + W j). Modulo m that is
+// 2pW (phase + offset / W + j), so m divides q exactly where the bracket is 0.
+#pragma once
+
+#include <cassert>
+
+#include "kernels/arithmetic/ladder.h"
+
+namespace bydiv {
+
+inline constexpr u32 kMaxSieveLimit = 1U << 27;
+inline constexpr u32 kMaxWheel = 4620;
+
+struct Window {
+  u128 first;  // the q of its first k
+  u64 exponent;
+};
+
+struct Run {
+  u32 window;
+  u32 offset;  // below the wheel
+  u32 length;  // at most kMaxProgressionLength
+};
+
+BYDIV_HD Progression progression_of(const Window& window, const Run& run, u32 wheel,
+                                    int witness_bits) {
+  const u128 twice_p = u128{window.exponent} * 2;
+  return {window.first + twice_p * run.offset, twice_p * wheel, window.exponent, witness_bits};
+}
+
+// What one window needs of one modulus.
+struct alignas(8) Root {
+  u32 phase;
+  u32 wheel_inverse;  // 0 if the modulus shares a factor with 2pW, and strikes nothing
+};
+
+// 1 / value mod m, or 0 if there is none. Requires value < m < 2^31.
+BYDIV_HD u32 inverse_mod(u32 value, u32 m) {
+  u32 previous = m;
+  i32 previous_factor = 0;
+  i32 factor = 1;
+  while (value > 1) {
+    const u32 quotient = previous / value;
+    const u32 rest = previous - quotient * value;
+    const i32 rest_factor = previous_factor - static_cast<i32>(quotient) * factor;
+    previous = value;
+    previous_factor = factor;
+    value = rest;
+    factor = rest_factor;
+  }
+  return value == 0 ? 0 : static_cast<u32>(factor) + (factor < 0 ? m : 0);
+}
+
+BYDIV_HD u32 narrow_remainder(u128 value, u32 m) {
+  const auto high = static_cast<u64>(value >> 64);
+  const auto low = static_cast<u64>(value);
+  if (high == 0) return static_cast<u32>(low % m);
+  const u64 upper = ((high % m) << 32 | low >> 32) % m;
+  return static_cast<u32>((upper << 32 | static_cast<u32>(low)) % m);
+}
+
+BYDIV_HD Root root_of(const Window& window, u32 wheel, u32 m) {
+  const u64 twice_p = window.exponent % m * 2;
+  const u64 stride_inverse = inverse_mod(static_cast<u32>(twice_p * wheel % m), m);
+  return {static_cast<u32>(narrow_remainder(window.first, m) * stride_inverse % m),
+          static_cast<u32>(twice_p * stride_inverse % m)};
+}
+
+// The bracket at position j of a run, modulo m.
+BYDIV_HD u32 phase_at(const Root& root, u32 m, u32 offset, u32 j) {
+  return static_cast<u32>((u64{offset} * root.wheel_inverse + root.phase + j) % m);
+}
+
+// How far after position j the modulus first strikes: less than m.
+BYDIV_HD u32 first_strike(const Root& root, u32 m, u32 offset, u32 j) {
+  const u32 phase = phase_at(root, m, offset, j);
+  return phase == 0 ? 0 : m - phase;
+}
+
+// first_strike() with no division or wide product, for m >= kQuickStrikeLimit. The quotient is
+// below 2^19 and its estimate off by at most 2^-21 of it, so rounding leaves a rest within (-m, m).
+inline constexpr u32 kQuickStrikeLimit = 1U << 10;
+BYDIV_HD u32 quick_first_strike(const Root& root, u32 m, u32 offset, u32 j) {
+  assert(m >= kQuickStrikeLimit && offset < kMaxWheel && j <= kMaxProgressionLength);
+  const u32 base = root.phase + j;
+  const float sum = ::fmaf(static_cast<float>(offset), static_cast<float>(root.wheel_inverse),
+                           static_cast<float>(base));
+  constexpr float kRounder = 0x1.8p23F;
+  const float rounded = ::fmaf(sum, float_reciprocal(static_cast<float>(m)), kRounder);
+  const u32 quotient = std::bit_cast<u32>(rounded) - std::bit_cast<u32>(kRounder);
+  const u32 strike = quotient * m - (offset * root.wheel_inverse + base);
+  return strike < strike + m ? strike : strike + m;
+}
+
+// The primes below 131 strike too often to be marked one by one. Each group of them has a pattern:
+// bit i is set if i shares a factor with the group's product. That product is odd, so the pattern
+// passes through every phase at the start of some 128-bit quad.
+inline constexpr int kPatternCount = 16;
+inline constexpr u32 kQuadBits = 128;
+
+// The sieve works on tiles of a run, of at most this many bits.
+inline constexpr u32 kMaxTileBits = 1U << 20;
+
+// The quad of m's pattern that starts at `phase`.
+BYDIV_HD u32 pattern_quad(u32 phase, u32 m) {
+  for (u32 bits = kQuadBits; bits > 1; bits /= 2) phase = (phase + (phase % 2) * m) / 2;
+  return phase;
+}
+
+}  // namespace bydiv

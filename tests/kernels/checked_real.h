@@ -1,0 +1,50 @@
+// A double that throws when a step that the ladders call exact is not.
+#pragma once
+
+#include <gmpxx.h>
+
+#include <stdexcept>
+
+#include "kernels/arithmetic/real.h"
+
+namespace bydiv {
+
+struct Checked {
+  double value = 0;
+
+  // The relative error that rough_reciprocal() makes, so that tests can try the worst.
+  static inline double reciprocal_error = 0;
+
+  Checked() = default;
+  explicit Checked(double x) : value(x) {}
+
+  [[nodiscard]] mpz_class whole() const {
+    if (value != std::trunc(value)) throw std::logic_error("an exact step met a fraction");
+    return value;
+  }
+};
+
+inline Checked operator-(const Checked& a) { return Checked(-a.value); }
+inline Checked operator+(const Checked& a, const Checked& b) { return Checked(a.value + b.value); }
+inline Checked operator-(const Checked& a, const Checked& b) { return Checked(a.value - b.value); }
+inline Checked operator*(const Checked& a, const Checked& b) { return Checked(a.value * b.value); }
+
+inline Checked rounded_fma(const Checked& a, const Checked& b, const Checked& c) {
+  return Checked(std::fma(a.value, b.value, c.value));
+}
+
+inline Checked exact_fma(const Checked& a, const Checked& b, const Checked& c) {
+  const Checked result = rounded_fma(a, b, c);
+  if (result.whole() != a.whole() * b.whole() + c.whole()) {
+    throw std::logic_error("an exact step was rounded");
+  }
+  return result;
+}
+
+inline Checked exact_sum(const Checked& a, const Checked& b) { return exact_fma(a, Checked(1), b); }
+
+inline Checked rough_reciprocal(const Checked& x) {
+  return Checked((1 + Checked::reciprocal_error) / x.value);
+}
+
+}  // namespace bydiv

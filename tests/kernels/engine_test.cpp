@@ -1,0 +1,173 @@
+// One body of tests for every engine and arithmetic.
+#include "kernels/engine.h"
+
+#include <gmock/gmock.h>
+
+#include "kernels/arithmetic/bands.h"
+#include "tests/kernels/reference.h"
+
+namespace bydiv {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+struct EngineKind {
+  const char* name;
+  bool gpu;
+  Arithmetic arithmetic;
+  bool portable = false;
+};
+
+void PrintTo(const EngineKind& kind, std::ostream* out) { *out << kind.name; }
+
+class Engine : public testing::TestWithParam<EngineKind> {
+ protected:
+  void SetUp() override {
+    if (GetParam().gpu && survey_gpus().gpus.empty()) GTEST_SKIP() << survey_gpus().why_none;
+    remake({});
+  }
+
+  void remake(EngineOptions options) {
+    options.arithmetic = GetParam().arithmetic;
+    options.portable = GetParam().portable;
+    options.threads = 3;
+    engine_ = GetParam().gpu ? make_gpu_engine(0, options) : make_cpu_engine(options);
+  }
+
+  Findings search(const Task& task) { return engine_->search(task, Arithmetic::kAuto); }
+
+  std::vector<u64> factors(u64 p, const Range& range) {
+    std::vector<u64> divisors;
+    for (const Hit& hit : search({{Exponents::one(p), range}}).factors) {
+      divisors.push_back(static_cast<u64>(hit.divisor));
+    }
+    return divisors;
+  }
+
+  // Returns the number of hits compared.
+  size_t expect_findings(const Task& task, const Findings& expected) {
+    SCOPED_TRACE("from exponent " + to_decimal(task.block.exponents.span.first) + " and position " +
+                 to_decimal(task.block.range.span.first));
+    const Findings found = search(task);
+    EXPECT_EQ(found.factors, expected.factors);
+    EXPECT_EQ(found.witnesses, expected.witnesses);
+    return expected.factors.size() + expected.witnesses.size();
+  }
+
+  size_t expect_like_gmp(const Task& task) { return expect_findings(task, search_with_gmp(task)); }
+
+ private:
+  std::unique_ptr<SearchEngine> engine_;
+};
+
+Range k_range(u128 first, u128 last) { return {Range::Axis::kK, {first, last}}; }
+
+TEST_P(Engine, ReportsEveryFactorWhateverTheHitBuffer) {
+  remake({.hit_capacity = 2});
+  EXPECT_THAT(factors(113, Range::bits(1, 30)), ElementsAre(3391, 23279, 65993, 1868569));
+}
+
+TEST_P(Engine, KeepsFactorsThatAreSievingPrimesAndDropsProducts) {
+  EXPECT_THAT(factors(11, Range::bits(1, 12)), ElementsAre(23, 89));
+  EXPECT_THAT(factors(29, Range::bits(1, 30)), ElementsAre(233, 1103, 2089));
+  EXPECT_THAT(factors(13, Range::bits(1, 20)), IsEmpty());
+}
+
+TEST_P(Engine, FindsAFactorAtEverySieveDepthAndSplit) {
+  for (const u32 limit : {1U, 126U, 127U, 131U, 1024U, 1031U, 8192U, 65536U, 1U << 20, 1U << 27}) {
+    remake({.sieve_limit = limit});
+    EXPECT_THAT(factors(86000063, Range::bits(1, 50)), ElementsAre(61920045361)) << limit;
+    for (const u64 split : {359, 360, 361}) {
+      EXPECT_EQ(factors(86000063, k_range(1, split)).size(), split >= 360 ? 1U : 0U);
+      EXPECT_EQ(factors(86000063, k_range(split + 1, 9999)).size(), split < 360 ? 1U : 0U);
+    }
+  }
+}
+
+TEST_P(Engine, MatchesGmpOnBothSidesOfEveryWidthLimit) {
+  Dice dice(8);
+  std::vector<Band> bands(std::begin(kFp64Bands), std::end(kFp64Bands));
+  bands.insert(bands.end(), std::begin(kIntegerBands), std::end(kIntegerBands));
+  for (const Band& band : bands) {
+    const u64 p = dice.prime(std::clamp(band.high_bits - 14, 2, dice.between(20, 64)));
+    const u128 k = all_ones(band.high_bits) / 2 / p;
+    const Range range = k_range(k - std::min<u128>(k - 1, 6000), k + 6000);
+    EXPECT_GT(expect_like_gmp({{Exponents::one(p), range}, Method::kLadder, 1}), 0U);
+  }
+}
+
+TEST_P(Engine, MatchesGmpOnRandomRangesAtEveryWidth) {
+  Dice dice(9);
+  size_t compared = 0;
+  for (int bits = 4; bits <= 128; ++bits) {
+    const u64 p = dice.prime(dice.between(2, std::min(bits - 2, 64)));
+    const u128 k = dice.edgy(Range::bits(bits - 1, bits).span) / 2 / p;
+    const Range range = k_range(k, k + dice.up_to(4000));
+    compared += expect_like_gmp({{Exponents::one(p), range}, Method::kLadder, dice.between(0, 4)});
+  }
+  EXPECT_GT(compared, 1000U);
+}
+
+TEST_P(Engine, MatchesGmpOnSweeps) {
+  const Block blocks[] = {
+      {{{2, 600}}, Range::bits(0, 18)},
+      {{{4'000'000'000, 4'000'100'000}}, Range::bits(1, 37)},
+      {{{kMaxU64 - 20'000, kMaxU64}}, k_range(1, 40)},
+      {Exponents::list({3, 257, 65537, 4294967311, 2305843009213693951}), k_range(1, 5000)},
+      {{{1000, 3000}, Exponents::Selection::kExceptListed, {1013, 1019}}, k_range(1, 3)},
+  };
+  for (const Block& block : blocks) EXPECT_GT(expect_like_gmp({block, Method::kLadder, 3}), 10U);
+}
+
+// Long enough for every part of the sieve, so the reference is an engine that hardly sieves.
+TEST_P(Engine, WitnessesDoNotDependOnTheSieve) {
+  const auto plain = make_cpu_engine({.arithmetic = Arithmetic::kFp64, .sieve_limit = 127});
+  const u64 length = GetParam().gpu ? 3'000'000'000 : 30'000'000;
+  for (const u128 k : {u128{200'000'000'000'000}, u128{1} << 52}) {
+    const Task task{{Exponents::one(140000041), k_range(k, k + length)},
+                    Method::kLadder,
+                    bit_length(length) - 15};
+    EXPECT_GT(expect_findings(task, plain->search(task, Arithmetic::kAuto)), 300U);
+  }
+}
+
+TEST_P(Engine, StepperGivesTheLaddersAnswersForPrimeExponents) {
+  const Block blocks[] = {
+      {{{2, 400}}, Range::bits(0, 17)},
+      {{{100, 2000}}, k_range(3, 30)},
+      {Exponents::list({3, 101, 10007}), {Range::Axis::kDivisor, {kMaxU64 - 900'000, kMaxU64}}},
+  };
+  for (const Block& block : blocks) EXPECT_GT(expect_like_gmp({block, Method::kStepper, 2}), 10U);
+}
+
+TEST_P(Engine, StepperMatchesTheHostStepperForAnyExponent) {
+  const auto divisors = [](u128 first, u128 last) {
+    return Range{Range::Axis::kDivisor, {first, last}};
+  };
+  const Exponents scattered = Exponents::list({6, 300, 364, 620, 100'000, kMaxU64 - 1, kMaxU64});
+  const Task tasks[] = {
+      {{{{2, 400}}, divisors(2, 70'000), true}, Method::kStepper, kNoWitnesses},
+      {{{{1000, 3000}}, divisors(4'294'000'000, 4'294'030'000), true}, Method::kStepper, 14},
+      {{scattered, divisors(2, 300'000), true}, Method::kStepper, 5},
+      {{scattered, divisors(kMaxU64 - 100'000, kMaxU64), true}, Method::kStepper, 5},
+  };
+  for (const Task& task : tasks) EXPECT_GT(expect_findings(task, step_on_host(task)), 50U);
+}
+
+TEST_P(Engine, StepperRefusesWideDivisors) {
+  EXPECT_THROW(search({{Exponents::one(11), Range::bits(63, 65)}, Method::kStepper}),
+               std::out_of_range);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Engine,
+                         testing::Values(EngineKind{"CpuFp64", false, Arithmetic::kFp64},
+                                         EngineKind{"CpuPortableFp64", false, Arithmetic::kFp64,
+                                                    true},
+                                         EngineKind{"CpuInteger", false, Arithmetic::kInteger},
+                                         EngineKind{"GpuFp64", true, Arithmetic::kFp64},
+                                         EngineKind{"GpuInteger", true, Arithmetic::kInteger}),
+                         testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace bydiv

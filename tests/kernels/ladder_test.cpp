@@ -1,0 +1,212 @@
+// The ladders' formulas on the host: every step exact, every stated bound kept.
+#include <gtest/gtest.h>
+
+#include "kernels/arithmetic/bands.h"
+#include "tests/kernels/checked_real.h"
+#include "tests/kernels/reference.h"
+
+namespace bydiv {
+namespace {
+
+template <bool kWide>
+using CheckedTwoLimbs = TwoLimbLadder<Checked, kWide>;
+
+mpz_class value_of(const OneLimbLadder<Checked>& ladder) { return ladder.x.whole(); }
+template <bool kWide>
+mpz_class value_of(const CheckedTwoLimbs<kWide>& ladder) {
+  return ladder.a.whole() + ladder.b.whole();
+}
+
+mpz_class reduced(const mpz_class& x, const mpz_class& q) { return (x % q + q) % q; }
+
+// In hundredths of q.
+int value_bound(const Band& band) {
+  return band.form == Form::kOneLimb ? 70 : band.form == Form::kNarrow ? 51 : 60;
+}
+
+u64 low_limb_bound(const Band& band) {
+  return u64{1} << (band.split_bits - (band.form == Form::kWide ? 0 : 1));
+}
+
+void expect_state(const OneLimbLadder<Checked>& /*ladder*/, const Band& /*band*/) {}
+template <bool kWide>
+void expect_state(const CheckedTwoLimbs<kWide>& ladder, const Band& band) {
+  const mpz_class unit = mpz_class(1) << band.split_bits;
+  ASSERT_TRUE(ladder.a.whole() % unit == 0 && ladder.q1.whole() % unit == 0);
+  ASSERT_LE(abs(ladder.b.whole()), low_limb_bound(band));
+  ASSERT_LE(abs(ladder.q0.whole()), unit / 2);
+}
+
+template <class Ladder>
+void expect_holds(const Ladder& ladder, const Band& band, const mpz_class& expected,
+                  const mpz_class& q) {
+  ASSERT_EQ(reduced(value_of(ladder), q), reduced(expected, q));
+  ASSERT_LE(100 * abs(value_of(ladder)), value_bound(band) * q);
+  expect_state(ladder, band);
+}
+
+// Puts the ladder into any state that its bounds allow.
+void place(OneLimbLadder<Checked>& ladder, const Band& /*band*/, i128 x, Dice& /*dice*/) {
+  ladder.x = Checked(static_cast<double>(x));
+}
+template <bool kWide>
+void place(CheckedTwoLimbs<kWide>& ladder, const Band& band, i128 x, Dice& dice) {
+  const i128 unit = i128{1} << band.split_bits;
+  const i128 units = x / unit;
+  const u64 bound = low_limb_bound(band);
+  ladder.a = Checked(static_cast<double>((units - (units > 0) + (units < 0)) * unit));
+  ladder.b = Checked(static_cast<double>(dice.edgy({0, 2 * bound})) - static_cast<double>(bound));
+}
+
+struct Candidate {
+  Progression progression;
+  u32 j;
+
+  [[nodiscard]] u128 q() const { return progression.first + progression.stride * j; }
+};
+
+// Near the ends of the band or of a bit level, often with the largest low limb.
+Candidate any_candidate(const Band& band, Dice& dice, u64 least_exponent) {
+  const int low_bits = std::max(band.low_bits, 2);
+  const int bits = dice.between(0, 1) == 0   ? dice.between(low_bits + 1, band.high_bits)
+                   : dice.between(0, 1) == 0 ? low_bits + 1
+                                             : band.high_bits;
+  u128 q = dice.edgy(Range::bits(bits - 1, bits).span) | 1;
+  if (band.split_bits != 0 && dice.between(0, 1) == 0) {
+    const u128 half_unit = u128{1} << (band.split_bits - 1);
+    q = (q & ~(2 * half_unit - 1)) + half_unit + (dice.between(0, 1) == 0 ? 1 : -1);
+  }
+  const u128 room = (q - (u128{1} << low_bits)) / 2;
+  const auto j = static_cast<u32>(dice.edgy({0, std::min<u128>(room, kMaxProgressionLength - 1)}));
+  const u128 stride = 2 * dice.edgy({0, std::min(room / std::max(j, 1U), all_ones(76))});
+  u64 exponent = static_cast<u64>(dice.edgy({least_exponent, all_ones(dice.between(9, 64))}));
+  if (least_exponent == kFirstFp64Exponent) exponent |= 1;
+  return {{q - stride * j, stride, exponent, dice.between(0, 6)}, j};
+}
+
+template <class Check>
+void for_checked_ladders(int rounds, const Check& check) {
+  Dice dice(1);
+  const auto run = [&]<class Ladder>(const Band& band) {
+    for (int round = 0; round < rounds && !testing::Test::HasFailure(); ++round) {
+      const Candidate candidate = any_candidate(band, dice, kFirstFp64Exponent);
+      SCOPED_TRACE("q = " + to_decimal(candidate.q()));
+      Checked::reciprocal_error = dice.between(-1, 1) * kRoughReciprocalError;
+      const typename Ladder::Setup setup(candidate.progression, band);
+      check(band, candidate, setup, Ladder(setup, Checked(candidate.j)), dice);
+    }
+  };
+  for (const Band& band : kFp64Bands) {
+    if (band.form == Form::kOneLimb) run.template operator()<OneLimbLadder<Checked>>(band);
+    if (band.form == Form::kNarrow) run.template operator()<NarrowLadder<Checked>>(band);
+    if (band.form == Form::kWide) run.template operator()<WideLadder<Checked>>(band);
+  }
+}
+
+TEST(Fp64Ladders, StartExactlyAtTheLeadingWindow) {
+  for_checked_ladders(2000, [](const Band& band, const Candidate& candidate, const auto& setup,
+                               const auto& ladder, Dice& /*dice*/) {
+    expect_holds(ladder, band, mpz_class(1) << setup.schedule.window, to_big(candidate.q()));
+  });
+}
+
+TEST(Fp64Ladders, SquareExactlyFromTheEdgesOfTheirBounds) {
+  for_checked_ladders(5000, [](const Band& band, const Candidate& candidate, const auto& setup,
+                               auto ladder, Dice& dice) {
+    const auto size = static_cast<i128>(dice.edgy({0, candidate.q() * value_bound(band) / 100}));
+    place(ladder, band, dice.between(0, 1) == 0 ? size : -size, dice);
+    const mpz_class x = value_of(ladder);
+    auto doubled = ladder;
+    ladder.template square<false>(setup);
+    doubled.template square<true>(setup);
+    expect_holds(ladder, band, x * x, to_big(candidate.q()));
+    expect_holds(doubled, band, 2 * x * x, to_big(candidate.q()));
+  });
+}
+
+// The short last step must stay within the tolerance of the true fraction even for the rarest hits.
+template <class Ladder>
+void expect_true_answers(const Band& band, Candidate candidate) {
+  const typename Ladder::Setup setup(candidate.progression, band);
+  Ladder ladders[] = {Ladder(setup, candidate.j)};
+  Pow2ModWindowed(setup, ladders);
+
+  const mpz_class q = to_big(candidate.q());
+  const mpz_class residue = gmp_pow2(candidate.progression.exponent, q);
+  const bool hit = residue == 1 || residue << candidate.progression.witness_bits < q;
+  const double share = mpq_class(residue, q).get_d();
+  const bool borderline =
+      std::abs(std::ldexp(share, candidate.progression.witness_bits) - 1) < 1e-9;
+  const auto closeness = static_cast<double>(ladders[0].closeness(setup));
+  if (hit) {
+    ASSERT_TRUE(std::abs(closeness) <= setup.tolerance && ladders[0].is_hit(setup));
+  } else {
+    ASSERT_TRUE(borderline || !ladders[0].is_hit(setup));
+  }
+  if (band.form != Form::kOneLimb) {  // whose error is relative to the residue
+    ASSERT_LE(std::abs(std::remainder(closeness - share, 1)),
+              setup.tolerance - largest_hit_share(candidate.progression));
+  }
+}
+
+TEST(Ladders, AgreeWithGmpInEveryBand) {
+  Dice dice(2);
+  const auto check = [&](const Band& band, u64 least_exponent) {
+    for (int round = 0; round < 3000 && !HasFailure(); ++round) {
+      const Candidate candidate = any_candidate(band, dice, least_exponent);
+      SCOPED_TRACE(to_decimal(candidate.progression.exponent) + ", " + to_decimal(candidate.q()));
+      with_ladder<double>(band.form, [&]<class Ladder>(std::type_identity<Ladder>) {
+        expect_true_answers<Ladder>(band, candidate);
+      });
+    }
+  };
+  for (const Band& band : kFp64Bands) check(band, kFirstFp64Exponent);
+  for (const Band& band : kIntegerBands) check(band, 2);
+}
+
+template <int kLimbs>
+mpz_class limb_value(const u32 (&limbs)[kLimbs]) {
+  mpz_class value = 0;
+  for (int i = kLimbs - 1; i >= 0; --i) value = (value << kLimbBits) + limbs[i];
+  return value;
+}
+
+template <int kLimbs>
+void square_from_the_edges() {
+  Dice dice(kLimbs);
+  const Band band{Form::kMontgomery2, montgomery_max_bits(kLimbs) - 1, montgomery_max_bits(kLimbs)};
+  for (int round = 0; round < 5000; ++round) {
+    const Candidate candidate = any_candidate(band, dice, 2);
+    const MontgomerySetup<kLimbs> setup(candidate.progression, band);
+    MontgomeryLadder<kLimbs> ladder(setup, candidate.j);
+    const mpz_class q = to_big(candidate.q());
+    const mpz_class x = 2 * to_big(dice.edgy({0, candidate.q() - 1})) + 1;
+    for (int i = 0; i < kLimbs; ++i)
+      ladder.x[i] = mpz_class(x >> kLimbBits * i).get_ui() & kLimbMask;
+    ladder.template square<true>(setup);
+    ASSERT_LT(limb_value(ladder.x), 2 * q);
+    ASSERT_EQ(reduced((limb_value(ladder.x) << kLimbBits * kLimbs) - 2 * x * x, q), 0);
+  }
+}
+
+TEST(MontgomeryLadders, SquareExactlyFromTheEdgesOfTheirBounds) {
+  square_from_the_edges<2>();
+  square_from_the_edges<3>();
+  square_from_the_edges<4>();
+  square_from_the_edges<5>();
+}
+
+// Without this, the tests above could pass because the check never fires.
+TEST(Fp64Ladders, AreCaughtOutsideTheirBounds) {
+  const Band band{Form::kNarrow, 79, 80, 25};
+  ASSERT_FALSE(is_exact(band));
+  const auto climb = [&] {
+    const TwoLimbSetup<false> setup({all_ones(80) - 123456789012, 2, 140000041, 0}, band);
+    NarrowLadder<Checked> ladders[] = {NarrowLadder<Checked>(setup, Checked(0))};
+    Pow2ModWindowed(setup, ladders);
+  };
+  EXPECT_THROW(climb(), std::logic_error);
+}
+
+}  // namespace
+}  // namespace bydiv

@@ -1,0 +1,117 @@
+#include <gtest/gtest.h>
+
+#include <map>
+#include <numeric>
+
+#include "kernels/cpu/tile_sieve.h"
+#include "kernels/sieve/planner.h"
+#include "kernels/sieve/tables.h"
+#include "tests/kernels/reference.h"
+
+namespace bydiv {
+namespace {
+
+TEST(SievePhase, FirstStrikeIsTheFirstMultiple) {
+  Dice dice(3);
+  for (int round = 0; round < 50000; ++round) {
+    const auto m = static_cast<u32>(dice.prime(dice.between(11, bit_length(kMaxSieveLimit) - 1)));
+    const Window window{dice.edgy({3, kMaxU128}), dice.prime(dice.between(2, 64))};
+    const auto offset = static_cast<u32>(dice.edgy({0, kMaxWheel - 1}));
+    const auto j = static_cast<u32>(dice.edgy({0, kMaxProgressionLength}));
+    const Root root = root_of(window, kMaxWheel, m);
+    ASSERT_EQ(root.wheel_inverse == 0, window.exponent == m);
+    if (window.exponent == m) continue;
+    const u32 strike = first_strike(root, m, offset, j);
+    const mpz_class k = mpz_class(kMaxWheel) * (j + strike) + offset;
+    ASSERT_LT(strike, m);
+    ASSERT_EQ((to_big(window.first) + 2 * k * window.exponent) % m, 0);
+    ASSERT_EQ(quick_first_strike(root, m, offset, j), strike);
+  }
+}
+
+TEST(TileSieve, KeepsExactlyTheCandidatesWithNoSmallFactor) {
+  constexpr u32 kLimit = 20000;
+  const std::vector<u64> primes = primes_in({3, kLimit});
+  SieveModuli moduli;
+  for (const u32 wheel : {4U, 60U, kMaxWheel}) {
+    const Window window{u128{2} * 140000041 * 123456789012345 + 1, 140000041};
+    const bydiv::Run run{0, 3, kMaxTileBits + 70001};
+    const Progression q = progression_of(window, run, wheel, 0);
+    std::vector<bool> struck(run.length);
+    for (const u64 prime : primes) {
+      if (wheel % prime == 0) continue;
+      u64 j = 0;
+      for (u128 rest = q.first % prime, step = q.stride % prime; rest != 0; ++j) {
+        rest += step - (rest + step >= prime ? prime : 0);
+      }
+      for (; j < run.length; j += prime) struck[j] = true;
+    }
+    std::vector<u32> expected;
+    for (u32 j = 0; j < run.length; ++j) {
+      if (!struck[j]) expected.push_back(j);
+    }
+
+    TileSieve sieve;
+    sieve.start_window(window, wheel, moduli.up_to(kLimit));
+    sieve.start_run(run);
+    std::vector<u32> survivors;
+    while (const auto more = sieve.next_survivors()) {
+      survivors.insert(survivors.end(), more->begin(), more->end());
+    }
+    EXPECT_EQ(survivors, expected);
+  }
+}
+
+// How often the plan holds each candidate.
+std::map<Hit, int> planned_candidates(Planner planner) {
+  std::map<Hit, int> planned;
+  while (const auto batch = planner.next()) {
+    const Range band = Range::bits(batch->band.low_bits, batch->band.high_bits);
+    for (const Run& run : batch->runs) {
+      const Progression q = progression_of(batch->windows[run.window], run, batch->wheel, 0);
+      EXPECT_LT(batch->sieve_limit, q.first);
+      EXPECT_TRUE(band.span.contains(q.first));
+      EXPECT_TRUE(band.span.contains(q.first + q.stride * (run.length - 1)));
+      for (u32 j = 0; j < run.length; ++j) ++planned[{q.exponent, q.first + q.stride * j}];
+    }
+  }
+  return planned;
+}
+
+TEST(Planner, HoldsEveryPossibleFactorOnce) {
+  Dice dice(4);
+  for (int round = 0; round < 150; ++round) {
+    const u64 first = dice.prime(dice.between(2, 63));
+    const std::vector<u64> exponents = primes_in({first, first + 20});
+    const int bits = dice.between(bit_length(first), 128);
+    const u128 middle = std::max<u128>(all_ones(bits) / 2 / first, 1);
+    const Range range{
+        Range::Axis::kK,
+        {middle - dice.up_to(std::min<u128>(middle - 1, 1500)), middle + dice.up_to(1500)}};
+    const SievePolicy policy{1U << 20,
+                             1,
+                             1,
+                             32U << dice.between(0, 8),
+                             1U << dice.between(4, 20),
+                             1U << dice.between(0, 8),
+                             std::ldexp(1, dice.between(3, 14))};
+    auto planned = planned_candidates(Planner::for_ladder(
+        exponents, range, round % 2 == 0 ? Arithmetic::kFp64 : Arithmetic::kInteger, policy));
+
+    for (const u64 p : exponents) {
+      const auto span = k_interval(range, p).value_or(Interval<u128>{1, 0});
+      for (u128 k = span.first; k <= span.last; ++k) {
+        const Hit hit{p, 2 * k * p + 1};
+        const bool possible =
+            (hit.divisor % 8 == 1 || hit.divisor % 8 == 7) &&
+            (hit.divisor == 7 || std::gcd(static_cast<int>(hit.divisor % 1155), 1155) == 1);
+        const auto entry = planned.extract(hit);
+        ASSERT_TRUE(entry ? entry.mapped() == 1 : !possible) << testing::PrintToString(hit);
+      }
+    }
+    ASSERT_TRUE(planned.empty()) << "a candidate outside the range, in round " << round;
+  }
+}
+
+}  // namespace
+}  // namespace bydiv
