@@ -4,7 +4,7 @@
 
 build_packages=(
   g++ cmake ninja-build pkg-config
-  libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
+  libabsl-dev libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   libspdlog-dev libfmt-dev libsqlite3-dev libsqlitecpp-dev libcli11-dev libgmp-dev
   libprimesieve-dev nlohmann-json3-dev zlib1g-dev libcpp-httplib-dev libssl-dev
 )

@@ -1,0 +1,46 @@
+// The record of what has been searched: disjoint blocks, merged with their neighbours.
+//
+// Blocks of prime exponents and composite blocks are kept apart. A block stays on its axis, but
+// counts on the other too. Every block passed in must be tidy (geometry.h).
+#pragma once
+
+#include <vector>
+
+#include "common/block.h"
+#include "coordinator/store/sql.h"
+
+namespace bydiv {
+
+enum class Source { kSearched, kImported };
+
+struct Coverage {
+  i64 id = 0;
+  Source source = Source::kSearched;
+  Block block;
+};
+
+// Searched coverage replaces imported coverage, never the reverse. Adding twice changes nothing.
+void add_coverage(Connection& db, const Block& block, Source source);
+
+// Takes the block out of the searched coverage on its axis.
+void remove_coverage(Connection& db, const Block& block);
+
+// The rows, of both axes, whose span and range meet the block's. Their lists may still miss it.
+// Stops at `limit` rows.
+[[nodiscard]] std::vector<Coverage> coverage_near(Connection& db, const Block& block,
+                                                  size_t limit = SIZE_MAX);
+
+// `block` without the rows, as disjoint blocks. Exact, except that the edge of a row on the other
+// axis is a staircase across exponents: unless the block has few, the steps count as not covered.
+[[nodiscard]] std::vector<Block> subtract_coverage(const Block& block,
+                                                   const std::vector<Coverage>& rows);
+
+[[nodiscard]] inline std::vector<Block> uncovered(Connection& db, const Block& block) {
+  return subtract_coverage(block, coverage_near(db, block));
+}
+
+// Whether the ledger has at most `limit` rows among the block's exponents, whatever their range.
+// Takes time in proportion to `limit`, where the calls above take it in proportion to those rows.
+[[nodiscard]] bool few_rows_near(Connection& db, const Block& block, i64 limit);
+
+}  // namespace bydiv

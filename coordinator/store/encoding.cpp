@@ -1,0 +1,99 @@
+#include "coordinator/store/encoding.h"
+
+#include <fmt/format.h>
+#include <openssl/sha.h>
+
+#include <array>
+#include <stdexcept>
+
+namespace bydiv {
+namespace {
+
+void put_varint(u128 value, std::string& out) {
+  for (; value >= 0x80; value >>= 7) out.push_back(static_cast<char>(value | 0x80));
+  out.push_back(static_cast<char>(value));
+}
+
+u128 take_varint(std::string_view& in) {
+  u128 value = 0;
+  for (int shift = 0; shift < 128 && !in.empty(); shift += 7) {
+    const auto byte = static_cast<u8>(in.front());
+    in.remove_prefix(1);
+    value |= static_cast<u128>(byte & 0x7f) << shift;
+    if (byte < 0x80) return value;
+  }
+  throw std::runtime_error("a stored list is damaged");
+}
+
+void put_hits(const std::vector<Hit>& hits, std::string& out) {
+  put_varint(hits.size(), out);
+  Hit previous;
+  for (const Hit& hit : hits) {
+    put_varint(hit.exponent - previous.exponent, out);
+    put_varint(hit.divisor - (hit.exponent == previous.exponent ? previous.divisor : 0), out);
+    previous = hit;
+  }
+}
+
+std::vector<Hit> take_hits(std::string_view& in) {
+  std::vector<Hit> hits;
+  Hit hit;
+  for (u128 count = take_varint(in); count > 0; --count) {
+    const auto gap = static_cast<u64>(take_varint(in));
+    hit = {hit.exponent + gap, take_varint(in) + (gap == 0 ? hit.divisor : 0)};
+    hits.push_back(hit);
+  }
+  return hits;
+}
+
+}  // namespace
+
+Blob encode_list(std::span<const u64> ascending) {
+  Blob blob;
+  u64 previous = 0;
+  for (const u64 value : ascending) {
+    put_varint(value - previous, blob.bytes);
+    previous = value;
+  }
+  return blob;
+}
+
+std::vector<u64> decode_list(std::string_view bytes) {
+  std::vector<u64> list;
+  for (u64 value = 0; !bytes.empty();) {
+    value += static_cast<u64>(take_varint(bytes));
+    list.push_back(value);
+  }
+  return list;
+}
+
+Blob encode_findings(const Findings& findings) {
+  Blob blob;
+  put_hits(findings.factors, blob.bytes);
+  put_hits(findings.witnesses, blob.bytes);
+  return blob;
+}
+
+Findings decode_findings(std::string_view bytes) {
+  Findings findings;
+  findings.factors = take_hits(bytes);
+  findings.witnesses = take_hits(bytes);
+  return findings;
+}
+
+std::string sha256_hex(std::string_view bytes) {
+  std::array<u8, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const u8*>(bytes.data()), bytes.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+std::string identity_of(const Block& block) {
+  const Exponents& exponents = block.exponents;
+  return fmt::format("{:d} {} {} {} {} {} {} {} ", block.composite, exponents.span.first,
+                     exponents.span.last, static_cast<int>(exponents.selection),
+                     static_cast<int>(block.range.axis), block.range.span.first,
+                     block.range.span.last, exponents.listed.size()) +
+         encode_list(exponents.listed).bytes;
+}
+
+}  // namespace bydiv

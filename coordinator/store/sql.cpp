@@ -1,0 +1,159 @@
+#include "coordinator/store/sql.h"
+
+#include <SQLiteCpp/Column.h>
+#include <SQLiteCpp/Database.h>
+#include <SQLiteCpp/Statement.h>
+#include <absl/strings/str_replace.h>
+#include <fmt/format.h>
+#include <sqlite3.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "common/numbers.h"
+
+namespace bydiv {
+namespace {
+
+constexpr int kBusyTimeoutMilliseconds = 5000;
+
+std::string expand_block_columns(std::string_view sql) {
+  return absl::StrReplaceAll(std::string(sql), {{"{block}",
+                                                 "composite, axis, exponent_first, exponent_last, "
+                                                 "selection, range_first, range_last, listed"},
+                                                {"{block?}", "?, ?, ?, ?, ?, ?, ?, ?"}});
+}
+
+// A reader must create the write-ahead log if there is none. Where it cannot, as on read-only
+// media, the absence of the log shows that no writer is at work.
+bool is_frozen(const std::filesystem::path& file) {
+  return access(file.parent_path().c_str(), W_OK) != 0 &&
+         !std::filesystem::exists(file.string() + "-wal");
+}
+
+std::unique_ptr<SQLite::Database> open_sqlite(const std::filesystem::path& file, bool read_only) {
+  std::string name = file.string();
+  int flags = SQLITE_OPEN_NOMUTEX |
+              (read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+  if (read_only && is_frozen(file)) {
+    name = "file:" + absl::StrReplaceAll(name, {{"%", "%25"}, {"?", "%3f"}, {"#", "%23"}}) +
+           "?immutable=1";
+    flags |= SQLITE_OPEN_URI;
+  }
+  return std::make_unique<SQLite::Database>(name, flags, kBusyTimeoutMilliseconds);
+}
+
+}  // namespace
+
+struct Query::Prepared {
+  Prepared(SQLite::Database& database, const std::string& sql) : statement(database, sql) {}
+
+  SQLite::Statement statement;
+  bool in_use = false;
+};
+
+Query::Query(Prepared& prepared) : prepared_(&prepared) { prepared.in_use = true; }
+
+Query::Query(Query&& other) noexcept
+    : prepared_(std::exchange(other.prepared_, nullptr)),
+      parameter_(other.parameter_),
+      column_(other.column_) {}
+
+Query::~Query() {
+  if (prepared_ == nullptr) return;
+  prepared_->statement.tryReset();
+  prepared_->in_use = false;
+}
+
+bool Query::next() {
+  column_ = 0;
+  return prepared_->statement.executeStep();
+}
+
+void Query::put(i64 value) { prepared_->statement.bind(++parameter_, value); }
+
+void Query::put(u128 value) {
+  if (value >> 63 == 0) {
+    put(static_cast<i64>(value));
+  } else {
+    put(fmt::format("x{:039}", value));
+  }
+}
+
+void Query::put(double value) { prepared_->statement.bind(++parameter_, value); }
+
+void Query::put(std::string_view text) {
+  prepared_->statement.bind(++parameter_, std::string(text));
+}
+
+void Query::put(const Blob& blob) {
+  prepared_->statement.bind(++parameter_, blob.bytes.data(), static_cast<int>(blob.bytes.size()));
+}
+
+void Query::put(std::nullopt_t) { prepared_->statement.bind(++parameter_); }
+
+void Query::put(const Block& block) {
+  bind(block.composite, block.range.axis, block.exponents.span, block.exponents.selection,
+       block.range.span, block.exponents.listed);
+}
+
+void Query::take(i64& value) { value = prepared_->statement.getColumn(column_++).getInt64(); }
+
+void Query::take(u128& value) {
+  const SQLite::Column column = prepared_->statement.getColumn(column_++);
+  if (column.isInteger()) {
+    value = static_cast<u64>(column.getInt64());
+    return;
+  }
+  std::string_view text = column.getText();
+  if (text.starts_with('x')) text.remove_prefix(1);
+  value = parse_number(text, "the stored number");
+}
+
+void Query::take(double& value) { value = prepared_->statement.getColumn(column_++).getDouble(); }
+
+void Query::take(std::string& bytes) {
+  bytes = prepared_->statement.getColumn(column_++).getString();
+}
+
+void Query::take(Block& block) {
+  read(block.composite, block.range.axis, block.exponents.span, block.exponents.selection,
+       block.range.span, block.exponents.listed);
+}
+
+bool Query::skip_null() {
+  if (!prepared_->statement.isColumnNull(column_)) return false;
+  ++column_;
+  return true;
+}
+
+Connection::Connection(const std::filesystem::path& file, Access access)
+    : database_(open_sqlite(file, access == Access::kReadOnly)) {}
+
+Connection::~Connection() = default;
+
+Query Connection::prepare(std::string_view sql) {
+  auto entry = statements_.find(sql);
+  if (entry == statements_.end()) entry = statements_.try_emplace(std::string(sql)).first;
+  for (const auto& prepared : entry->second) {
+    if (!prepared->in_use) return Query(*prepared);
+  }
+  entry->second.push_back(std::make_unique<Query::Prepared>(*database_, expand_block_columns(sql)));
+  return Query(*entry->second.back());
+}
+
+void Connection::run_script(const std::string& sql) { database_->exec(sql); }
+
+i64 Connection::changes() const { return database_->getChanges(); }
+
+i64 Connection::last_inserted_id() const { return database_->getLastInsertRowid(); }
+
+bool Connection::in_transaction() const {
+  return sqlite3_get_autocommit(database_->getHandle()) == 0;
+}
+
+bool Connection::read_only() const {
+  return sqlite3_db_readonly(database_->getHandle(), "main") == 1;
+}
+
+}  // namespace bydiv
