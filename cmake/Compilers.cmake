@@ -11,7 +11,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # The FP64 ladders are exact only if every rounding happens where it is written.
 set(BYDIV_CXX_FLAGS -ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion)
-set(BYDIV_CUDA_FLAGS -fmad=false --expt-relaxed-constexpr -Xcompiler=-ffp-contract=off,-Wall,-Wextra)
+set(BYDIV_CUDA_FLAGS -fmad=false -Xcompiler=-ffp-contract=off,-Wall,-Wextra)
 if(BYDIV_WERROR)
   list(APPEND BYDIV_CXX_FLAGS -Werror)
   list(APPEND BYDIV_CUDA_FLAGS -Werror=all-warnings -Xcompiler=-Werror)

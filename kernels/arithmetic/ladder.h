@@ -57,7 +57,7 @@ struct Schedule {
 
   Schedule() = default;
   BYDIV_HD Schedule(u64 exponent, int max_window) {
-    const int spare = bit_length(exponent) - bit_length(static_cast<u64>(max_window));
+    const int spare = floor_log2(exponent) - floor_log2(max_window);
     steps = spare > 0 ? spare : 0;
     if (exponent >> steps > static_cast<u64>(max_window)) ++steps;
     window = static_cast<int>(exponent >> steps);
@@ -83,7 +83,7 @@ BYDIV_HD void Pow2ModWindowed(const typename Ladder::Setup& setup, Ladder (&ladd
 
 // The largest residue / q of any hit in the progression.
 BYDIV_HD double largest_hit_share(const Progression& progression) {
-  const int divisor_bits = bit_length(progression.first) - 1;
+  const int divisor_bits = floor_log2(progression.first);
   return power_of_two(progression.witness_bits < divisor_bits ? -progression.witness_bits
                                                               : -divisor_bits);
 }

@@ -5,23 +5,9 @@
 // MulMod64.
 #pragma once
 
-#include <cassert>
-
-#include "common/integers.h"
-#include "kernels/host_device.h"
+#include "kernels/arithmetic/bits.h"
 
 namespace bydiv {
-
-BYDIV_HD int leading_zeros(u64 x) {
-  assert(x != 0);
-#ifdef __CUDA_ARCH__
-  return __clzll(static_cast<long long>(x));
-#else
-  return __builtin_clzll(x);
-#endif
-}
-
-BYDIV_HD int trailing_zeros(u64 x) { return 63 - leading_zeros(x & (0 - x)); }
 
 // Divides by multiplying with a cached reciprocal (Möller and Granlund's two-by-one division). Both
 // q and its residues are held shifted up, so that q's top bit is set.

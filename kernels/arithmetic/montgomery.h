@@ -31,13 +31,14 @@ struct MontgomerySetup {
   BYDIV_HD MontgomerySetup(const Progression& progression, const Band& /*band*/)
       : tolerance(static_cast<float>(largest_hit_share(progression)) + 0x1p-18F),
         witness_bits(progression.witness_bits) {
-    assert(progression.first >= 3 && bit_length(progression.first) <= montgomery_max_bits(kLimbs));
+    assert(progression.first >= 3 && floor_log2(progression.first) < kWidth - 3);
     int window_bits = static_cast<int>(progression.exponent);
     if (progression.exponent > kWidth) {
       schedule = Schedule(progression.exponent - kWidth, kMaxWindow);
       window_bits = kWidth + schedule.window;
     }
-    const int start_bits = std::min(window_bits, bit_length(progression.first) - 1);
+    const int divisor_bits = floor_log2(progression.first);
+    const int start_bits = window_bits < divisor_bits ? window_bits : divisor_bits;
     shift_bits = window_bits - start_bits;
     BYDIV_UNROLL
     for (int i = 0; i < kLimbs; ++i) {

@@ -15,12 +15,12 @@ struct OneLimbSetup {
   int witness_bits;
 
   BYDIV_HD OneLimbSetup(const Progression& progression, const Band& /*band*/)
-      : schedule(progression.exponent, bit_length(progression.first) + 48),  // 2^window <= 2^49 q
+      : schedule(progression.exponent, floor_log2(progression.first) + 49),  // 2^window <= 2^49 q
         first(static_cast<double>(static_cast<u64>(progression.first))),
         stride(static_cast<double>(static_cast<u64>(progression.stride))),
         tolerance(largest_hit_share(progression) * (1 + 0x1p-40)),
         witness_bits(progression.witness_bits) {
-    assert(bit_length(progression.first) <= kMaxBits);
+    assert(floor_log2(progression.first) < kMaxBits);
   }
 };
 

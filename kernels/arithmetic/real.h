@@ -2,11 +2,9 @@
 // engine, or a type in the tests that checks every exact_ step against unbounded integers.
 #pragma once
 
-#include <bit>
 #include <cmath>
 
-#include "common/integers.h"
-#include "kernels/host_device.h"
+#include "kernels/arithmetic/bits.h"
 
 namespace bydiv {
 
@@ -24,12 +22,12 @@ BYDIV_HD Real exact_sum(const Real& a, const Real& b) {
 }
 
 // 2^n, for -1022 <= n <= 1023.
-BYDIV_HD constexpr double power_of_two(int n) {
-  return std::bit_cast<double>(static_cast<u64>(1023 + n) << 52);
+BYDIV_HD double power_of_two(int n) {
+  return same_bits<double>(static_cast<u64>(1023 + n) << 52);
 }
 
 // Adding this to a value of at most 2^51 units leaves a multiple of the unit 2^unit_bits.
-BYDIV_HD constexpr double rounder_for(int unit_bits) { return 0x1.8p52 * power_of_two(unit_bits); }
+BYDIV_HD double rounder_for(int unit_bits) { return 0x1.8p52 * power_of_two(unit_bits); }
 
 // The whole number nearest to a * b, for |a * b| <= 2^51.
 template <class Real>
@@ -45,7 +43,7 @@ BYDIV_HD double rough_reciprocal(double x) {
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(reciprocal) : "d"(x));
   return reciprocal;
 #else
-  return std::bit_cast<double>(std::bit_cast<u64>(1 / x) >> 32 << 32);
+  return same_bits<double>(same_bits<u64>(1 / x) >> 32 << 32);
 #endif
 }
 

@@ -46,19 +46,19 @@ struct TwoLimbSetup {
   int witness_bits;
 
   BYDIV_HD TwoLimbSetup(const Progression& progression, const Band& band)
-      : schedule(progression.exponent, 2 * bit_length(progression.first) - 3),  // 2^window <= q^2/2
+      : schedule(progression.exponent, 2 * floor_log2(progression.first) - 1),  // 2^window <= q^2/2
         first(progression.first, band.split_bits),
         stride(progression.stride, band.split_bits),
         rounder(rounder_for(band.split_bits)),
         biased_rounder(rounder + kBias * power_of_two(band.split_bits)),
         // closeness() leaves out at most 8.8 G^2 / q, and its roundings come to less than G / 2^48.
         tolerance(largest_hit_share(progression) +
-                  power_of_two(2 * band.split_bits + 5 - bit_length(progression.first)) +
+                  power_of_two(2 * band.split_bits + 4 - floor_log2(progression.first)) +
                   power_of_two(band.split_bits - 48)),
         witness_bits(progression.witness_bits) {
     assert(progression.exponent >= kFirstFp64Exponent && progression.exponent % 2 == 1);
-    assert(bit_length(progression.first) > band.low_bits);
-    assert(bit_length(progression.first) <= band.high_bits);
+    assert(floor_log2(progression.first) >= band.low_bits);
+    assert(floor_log2(progression.first) < band.high_bits);
     --schedule.steps;
   }
 };

@@ -90,7 +90,7 @@ BYDIV_HD u32 quick_first_strike(const Root& root, u32 m, u32 offset, u32 j) {
                            static_cast<float>(base));
   constexpr float kRounder = 0x1.8p23F;
   const float rounded = ::fmaf(sum, float_reciprocal(static_cast<float>(m)), kRounder);
-  const u32 quotient = std::bit_cast<u32>(rounded) - std::bit_cast<u32>(kRounder);
+  const u32 quotient = same_bits<u32>(rounded) - same_bits<u32>(kRounder);
   const u32 strike = quotient * m - (offset * root.wheel_inverse + base);
   return strike < strike + m ? strike : strike + m;
 }

@@ -1,0 +1,37 @@
+// Bit operations for host and device. nvcc silently miscompiles device calls to <bit>.
+#pragma once
+
+#include <cassert>
+#include <cstring>
+
+#include "common/integers.h"
+#include "kernels/host_device.h"
+
+namespace bydiv {
+
+BYDIV_HD int leading_zeros(u64 x) {
+  assert(x != 0);
+#ifdef __CUDA_ARCH__
+  return __clzll(static_cast<long long>(x));
+#else
+  return __builtin_clzll(x);
+#endif
+}
+
+BYDIV_HD int trailing_zeros(u64 x) { return 63 - leading_zeros(x & (0 - x)); }
+
+// The n with 2^n <= x < 2^(n + 1).
+BYDIV_HD int floor_log2(u128 x) {
+  const auto high = static_cast<u64>(x >> 64);
+  return high != 0 ? 127 - leading_zeros(high) : 63 - leading_zeros(static_cast<u64>(x));
+}
+
+template <class To, class From>
+BYDIV_HD To same_bits(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+}  // namespace bydiv
