@@ -12,3 +12,5 @@ add_library(bydiv_scheduler STATIC
 target_link_libraries(bydiv_scheduler
   PUBLIC bydiv_common Threads::Threads
   PRIVATE SQLiteCpp SQLite::SQLite3 OpenSSL::Crypto spdlog::spdlog absl::cleanup absl::strings)
+
+add_subdirectory(queries)

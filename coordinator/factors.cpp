@@ -41,10 +41,15 @@ i64 insert_factors(Connection& db, std::span<const Hit> factors, const Provenanc
   }
   if (added == 0) return 0;
   const auto [lowest, highest] = std::ranges::minmax(factors);
-  db.run("INSERT INTO batch VALUES (?, ?, ?, ?, ?, ?, ?)", batch, provenance.found_at,
-         provenance.worker, provenance.job, lowest.exponent, highest.exponent, added);
-  db.run("UPDATE job SET factor_count = factor_count + ? WHERE id = ?", added, provenance.job);
+  record_batch(db, batch, {lowest.exponent, highest.exponent}, added, provenance);
   return added;
+}
+
+void record_batch(Connection& db, i64 batch, Interval<u64> exponents, i64 count,
+                  const Provenance& provenance) {
+  db.run("INSERT INTO batch VALUES (?, ?, ?, ?, ?, ?, ?)", batch, provenance.found_at,
+         provenance.worker, provenance.job, exponents, count);
+  db.run("UPDATE job SET factor_count = factor_count + ? WHERE id = ?", count, provenance.job);
 }
 
 i64 last_batch(Connection& db) { return db.find<i64>("SELECT max(id) FROM batch").value_or(0); }

@@ -22,6 +22,10 @@ struct Provenance {
 // Ascending order is fastest.
 i64 insert_factors(Connection& db, std::span<const Hit> factors, const Provenance& provenance);
 
+// The last step of insert_factors(), for a caller that has added `count` rows itself.
+void record_batch(Connection& db, i64 batch, Interval<u64> exponents, i64 count,
+                  const Provenance& provenance);
+
 // Batches are numbered upwards from 1; 0 if there is none yet.
 [[nodiscard]] i64 last_batch(Connection& db);
 

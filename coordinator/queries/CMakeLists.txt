@@ -1,0 +1,9 @@
+# What the result service reads from the store, and what it imports into it.
+add_library(bydiv_queries STATIC
+  ../import.cpp
+  coverage.cpp
+  depth_map.cpp
+  factor_list.cpp
+  profile.cpp
+)
+target_link_libraries(bydiv_queries PUBLIC bydiv_scheduler bydiv_proto PRIVATE PkgConfig::GMP)

@@ -1,0 +1,116 @@
+#include "coordinator/queries/factor_list.h"
+
+#include "common/numbers.h"
+#include "proto/bydiv/v1/results.pb.h"
+#include "proto/convert.h"
+
+namespace bydiv {
+namespace {
+
+constexpr int kFactorsPerPage = 10'000;
+constexpr int kFactorsReadPerPage = 200'000;
+
+// As text, since a factor may pass 2^128.
+const std::string kSelectFactors =
+    "SELECT exponent, ltrim(divisor, 'x0'), ltrim(k, 'x0'), bits, found_at, worker, job_id "
+    "FROM factor CROSS JOIN batch ON batch.id = batch_id ";
+
+v1::Factor read_factor(Query& row) {
+  v1::Factor factor;
+  factor.set_exponent(row.get<u64>());
+  factor.set_factor(row.get<std::string>());
+  factor.set_k(row.get<std::string>());
+  factor.set_bits(row.get<int>());
+  factor.set_found_at(row.get<double>());
+  factor.set_worker(row.get<std::string>());
+  if (const auto job = row.get<std::optional<u64>>()) factor.set_job(*job);
+  return factor;
+}
+
+class FactorPage {
+ public:
+  FactorPage(Connection& db, const v1::ListFactorsRequest& request, v1::ListFactorsResponse& page)
+      : db_(db), request_(request), page_(page) {}
+
+  // False if the page is full. It ends only between exponents, so its token is an exponent.
+  bool add(Interval<u64> exponents) {
+    u64 previous = 0;
+    Query rows = db_.query(
+        kSelectFactors + "WHERE exponent BETWEEN ? AND ? ORDER BY exponent, divisor", exponents);
+    while (rows.next()) {
+      v1::Factor factor = read_factor(rows);
+      if (factor.exponent() != previous && end_before(factor.exponent())) return false;
+      previous = factor.exponent();
+      ++read_;
+      if (passes(factor)) *page_.add_factors() = std::move(factor);
+    }
+    return true;
+  }
+
+ private:
+  bool end_before(u64 exponent) {
+    if (page_.factors_size() < kFactorsPerPage && read_ < kFactorsReadPerPage) return false;
+    page_.set_next_page_token(to_decimal(exponent));
+    return true;
+  }
+
+  [[nodiscard]] bool passes(const v1::Factor& factor) const {
+    return factor.bits() > request_.bits_low() &&
+           (!request_.has_bits_high() || factor.bits() <= request_.bits_high()) &&
+           (!request_.has_worker() || factor.worker() == request_.worker()) &&
+           (!request_.has_since() || factor.found_at() >= request_.since()) &&
+           (!request_.has_until() || factor.found_at() < request_.until());
+  }
+
+  Connection& db_;
+  const v1::ListFactorsRequest& request_;
+  v1::ListFactorsResponse& page_;
+  int read_ = 0;
+};
+
+}  // namespace
+
+void list_factors(Connection& db, const v1::ListFactorsRequest& request,
+                  v1::ListFactorsResponse& page) {
+  const Exponents wanted =
+      request.has_exponents() ? from_proto(request.exponents()) : Exponents{{2, kMaxU64}};
+  if (wanted.selection == Exponents::Selection::kExceptListed) {
+    throw InputError("the exponents must be a span or a list");
+  }
+  Interval<u64> rest = wanted.span;
+  if (!request.page_token().empty()) {
+    rest.first = std::max(
+        rest.first, static_cast<u64>(parse_number(request.page_token(), "page token", rest.last)));
+  }
+  FactorPage filling(db, request, page);
+  if (wanted.selection == Exponents::Selection::kAll) {
+    filling.add(rest);
+    return;
+  }
+  auto exponent = std::ranges::lower_bound(wanted.listed, rest.first);
+  while (exponent != wanted.listed.end() && filling.add({*exponent, *exponent})) ++exponent;
+}
+
+void summarize_factors(Connection& db, v1::GetOverviewResponse& overview) {
+  constexpr int kRecentFactors = 10;
+  // No index leads from a batch to its factors, so each is looked for among this many.
+  constexpr int kRowsSearchedPerBatch = 20'000;
+  overview.set_factor_count(db.find<u64>("SELECT sum(factor_count) FROM batch").value_or(0));
+  Query batches = db.query(
+      "SELECT id, factor_count, exponent_first, exponent_last FROM batch ORDER BY id DESC LIMIT ?",
+      kRecentFactors);
+  while (batches.next() && overview.recent_factors_size() < kRecentFactors) {
+    const auto batch = batches.get<i64>();
+    const int wanted =
+        std::min(batches.get<int>(), kRecentFactors - overview.recent_factors_size());
+    const auto exponents = batches.get<Interval<u64>>();
+    Query rows = db.query(
+        "WITH factor AS (SELECT * FROM main.factor WHERE exponent BETWEEN ? AND ? "
+        "ORDER BY exponent DESC, divisor DESC LIMIT ?) " +
+            kSelectFactors + "WHERE batch_id = ? LIMIT ?",
+        exponents, kRowsSearchedPerBatch, batch, wanted);
+    while (rows.next()) *overview.add_recent_factors() = read_factor(rows);
+  }
+}
+
+}  // namespace bydiv
