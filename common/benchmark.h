@@ -37,6 +37,8 @@ struct BenchmarkReport {
   std::string build;   // version, compilers and their flags
   bool quick = false;
   bool device_debug = false;  // built with nvcc -G: the timings say nothing about a normal build
+  double measured_at = 0;     // Unix seconds
+  std::string worker_name = {};
   std::vector<Figure> figures = {};
   std::vector<Conclusion> conclusions = {};
 

@@ -1,5 +1,6 @@
 # The database and the scheduler on it. It knows nothing of gRPC, so tests can drive it directly.
 add_library(bydiv_scheduler STATIC
+  benchmarks.cpp
   factors.cpp
   geometry.cpp
   ledger.cpp

@@ -1,5 +1,6 @@
 # Generated headers are included as "proto/bydiv/v1/NAME.pb.h" and "...NAME.grpc.pb.h".
 set(schemas
+  benchmark
   operator
   results
   types
@@ -29,5 +30,6 @@ target_link_libraries(bydiv_proto_generated PUBLIC gRPC::grpc++ protobuf::libpro
 
 add_library(bydiv_proto STATIC
   convert.cpp
+  convert_benchmark.cpp
 )
 target_link_libraries(bydiv_proto PUBLIC bydiv_common bydiv_proto_generated)

@@ -228,6 +228,33 @@ CREATE TABLE work_period (
   PRIMARY KEY (seconds, start, device_id)
 ) STRICT, WITHOUT ROWID;
 
+-- The latest run of one suite on one device.
+CREATE TABLE benchmark (
+  id INTEGER PRIMARY KEY,
+  device_uuid TEXT NOT NULL,
+  suite TEXT NOT NULL,
+  quick INTEGER NOT NULL,
+  worker TEXT NOT NULL,
+  device TEXT NOT NULL,
+  driver TEXT NOT NULL,
+  build TEXT NOT NULL,
+  device_debug INTEGER NOT NULL,
+  measured_at REAL NOT NULL,
+  UNIQUE (device_uuid, suite, quick)
+) STRICT;
+
+CREATE TABLE benchmark_figure (
+  benchmark_id INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  workload TEXT NOT NULL,
+  variant TEXT NOT NULL,
+  metric TEXT NOT NULL,
+  unit TEXT NOT NULL,
+  value REAL NOT NULL,
+  spread REAL,
+  PRIMARY KEY (benchmark_id, position)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE event (
   id INTEGER PRIMARY KEY,
   time REAL NOT NULL,
@@ -274,6 +301,12 @@ SELECT worker, uuid AS device_id, name AS device, program_version,
        k_rate AS k_per_second, ghz_days_rate * 86400 AS ghz_days_per_day, units, audits_passed,
        witnesses_seen, witnesses_expected, quarantine_reason
 FROM device;
+
+CREATE VIEW benchmarks AS
+SELECT suite, workload, variant, metric, value, unit, spread, worker, device,
+       device_uuid AS device_id, driver, build, quick, device_debug,
+       datetime(measured_at, 'unixepoch') AS measured_at
+FROM benchmark JOIN benchmark_figure ON benchmark_id = benchmark.id;
 
 CREATE VIEW throughput AS
 SELECT worker, uuid AS device_id, name AS device, datetime(start, 'unixepoch') AS period_start,

@@ -87,7 +87,7 @@ struct LogOfDifference {
                                                                     : LogMethod::kPolynomial;
     const u32 a = code >> 8, b = code & 255;
     const float y = log_by<Base::kTwo, kLog>(std::fabs(power(a) - power(b)));
-    return a > b ? y : -std::numeric_limits<float>::infinity();
+    return a > b ? y : -INFINITY;
   }
 
  private:

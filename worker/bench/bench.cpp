@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
+#include <ctime>
+
 #include "common/errors.h"
 #include "common/version.h"
 #include "worker/bench/suite.h"
@@ -53,7 +55,8 @@ BenchmarkReport run_suites(std::span<const SuiteEntry> suites, bool quick, Searc
                          .driver = traits.driver,
                          .build = fmt::format("{}; {}", version_line(), build_flags()),
                          .quick = quick,
-                         .device_debug = traits.device_debug};
+                         .device_debug = traits.device_debug,
+                         .measured_at = static_cast<double>(std::time(nullptr))};
   if (report.device_debug) {
     spdlog::warn(
         "The kernels were built with nvcc -G, without optimisation. Their timings, and even "

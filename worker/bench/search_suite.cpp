@@ -88,7 +88,7 @@ std::vector<Contender> verified_arithmetics(const Suite& suite, SearchEngine& en
 
 // By the wall clock: the host's part of a search counts too.
 void time_search(Suite& suite, SearchEngine& engine, const SearchWorkload& workload,
-                 const Peaks& /*peaks*/) {
+                 const Peaks& peaks) {
   suite.begin(workload.name);
   const Task task = slice_of(workload, engine, suite.quick() ? 0.004 : 0.1);
   const std::vector<Contender> contenders = verified_arithmetics(suite, engine, task);
@@ -105,6 +105,14 @@ void time_search(Suite& suite, SearchEngine& engine, const SearchWorkload& workl
       suite.record(variant, "per_exponent", 1e3 * seconds * ks.size() / covered, "ms");
     } else if (!task.block.composite) {
       suite.record(variant, "credit", ghz_days(task.block) * 86'400 / seconds, "GHz-d/day");
+    }
+    if (suite.on_gpu()) {
+      const double peak = variant == "fp64" ? peaks.fp64 : peaks.wide_integer;
+      const double before = engine.ladder_operations();
+      contenders[i].run();
+      const double operations = engine.ladder_operations() - before;
+      if (operations > 0)
+        suite.record(variant, "share_of_peak", 100 * operations / seconds / peak, "%");
     }
   }
   suite.name_winner(contenders, timings);
