@@ -1,0 +1,346 @@
+#include "worker/device_worker.h"
+
+#include <spdlog/spdlog.h>
+
+#include <cstdlib>
+
+#include "common/cost.h"
+#include "common/errors.h"
+#include "proto/limits.h"
+#include "worker/outage.h"
+#include "worker/self_test.h"
+
+namespace bydiv::worker {
+namespace {
+
+// The next lease is fetched when this much work is left: early enough for a slow network, and late
+// enough to follow new priorities and to leave the end of a job to whoever is free.
+constexpr Duration kLookAhead{2};
+constexpr Duration kFactorDelay{1};  // the longest that a factor waits for its report
+// The device pauses with this many waiting, as in an outage: 32 MB.
+constexpr size_t kMaxUnreportedHits = 1 << 20;
+
+// A stop takes at most the sum of these.
+constexpr Duration kSliceGrace{1.2};
+constexpr Duration kReportGrace{2};
+constexpr Duration kSignOffGrace{0.6};
+
+// The destructors of statics would run under the feet of a thread that is still in the engine, or
+// wait for a hung GPU. Exit handlers run last in, first out.
+void skip_teardown_at_exit() {
+  on_exit(
+      [](int status, void* /*unused*/) {
+        std::fflush(nullptr);
+        std::_Exit(status);
+      },
+      nullptr);
+}
+
+}  // namespace
+
+DeviceWorker::DeviceWorker(std::unique_ptr<SearchEngine> engine, std::shared_ptr<Link> link,
+                           Options options)
+    : engine_(std::move(engine)),
+      link_(std::move(link)),
+      options_(std::move(options)),
+      device_name_(engine_->device().name),
+      arithmetics_(usable_arithmetics(*engine_, options_.arithmetic)),
+      slice_(options_.slice) {}
+
+void DeviceWorker::run(const std::stop_token& stop) {
+  std::thread searcher([this, self = shared_from_this()] {
+    guard(searcher_done_, [this] {
+      test_device();
+      search_leases();
+    });
+  });
+  std::jthread fetcher(
+      [this](const std::stop_token& own) { guard(fetcher_done_, [&] { fetch_leases(own); }); });
+  std::jthread reporter(
+      [this](const std::stop_token& own) { guard(reporter_done_, [&] { send_reports(own); }); });
+
+  watch(stop);
+  update([this] { stopping_ = true; });
+  fetcher = {};
+  retire_searcher(searcher);
+  sign_off(reporter);
+
+  const Lock lock(mutex_);
+  if (error_) std::rethrow_exception(error_);
+}
+
+bool DeviceWorker::faulted() {
+  const Lock lock(mutex_);
+  return faulted_;
+}
+
+void DeviceWorker::watch(const std::stop_token& stop) {
+  const Duration tick = std::min(Duration(0.5), options_.hang_limit / 8);
+  Lock lock(mutex_);
+  while (!changed_.wait_for(lock, stop, tick, [this] { return error_ || fetcher_done_; }) &&
+         !stop.stop_requested()) {
+    if (!call_age_ || (*call_age_ += tick) < options_.hang_limit) continue;
+    const DeviceError hang(
+        fmt::format("{} hangs: no answer for {:.0f} s", device_name_, options_.hang_limit.count()));
+    book_.fail(searched_lease_, hang.what());
+    error_ = std::make_exception_ptr(hang);
+    faulted_ = true;
+  }
+}
+
+void DeviceWorker::retire_searcher(std::thread& searcher) {
+  Lock lock(mutex_);
+  if (changed_.wait_for(lock, kSliceGrace, [this] { return searcher_done_; })) {
+    lock.unlock();
+    searcher.join();
+  } else {
+    searcher.detach();
+    skip_teardown_at_exit();
+  }
+}
+
+void DeviceWorker::sign_off(std::jthread& reporter) {
+  update([this] {
+    book_.release_all();
+    released_ = true;
+  });
+  Lock lock(mutex_);
+  const bool reported = changed_.wait_for(lock, kReportGrace, [this] { return reporter_done_; });
+  const std::optional<Session> session = session_;
+  lock.unlock();
+  reporter = {};
+  if (!reported) spdlog::warn("the last results were not acknowledged, and will be searched again");
+  if (!reported || !session) return;
+  try {
+    link_->close_session(session->id, kSignOffGrace);
+  } catch (const CallError& error) {
+    spdlog::debug("could not sign off: {}", error.what());  // the session lapses by itself
+  }
+}
+
+void DeviceWorker::test_device() {
+  for (const Arithmetic arithmetic : arithmetics_) run_self_test(*engine_, arithmetic);
+  const Device& device = engine_->device();
+  const Identity identity{options_.program_version,
+                          options_.name,
+                          device_id(device, options_.name),
+                          device.name,
+                          engine_->speed(arithmetics_[0]),
+                          arithmetics_.size() > 1 ? engine_->speed(arithmetics_[1]) : 0};
+  update([&] {
+    // The callback may refer to the caller's frame, which a stop takes away.
+    if (options_.on_ready && !stopping_) options_.on_ready(device, arithmetics_[0], identity.speed);
+    identity_ = identity;
+    speed_ = identity.speed;
+    call_age_.reset();
+  });
+}
+
+void DeviceWorker::search_leases() {
+  std::optional<Pace> pace;
+  std::tuple<u64, Method, bool> paced_for;
+  Lock lock(mutex_);
+  const double nominal_speed = speed_;
+  while (true) {
+    changed_.wait(lock, [this] {
+      return stopping_ || (book_.has_work() && book_.unreported_hits() < kMaxUnreportedHits);
+    });
+    if (stopping_) return;
+    const Assignment assignment = book_.begin_step();
+    const Lease& lease = *assignment.lease;
+    const std::tuple kind(lease.job, lease.task.method, lease.other_arithmetic);
+    if (!pace || kind != paced_for) pace.emplace(nominal_speed, slice_);
+    paced_for = kind;
+    searched_lease_ = lease.id;
+    lock.unlock();
+    try {
+      std::optional<Step> step = search_next_step(assignment, *pace);
+      lock.lock();
+      book_.end_step(lease.id, std::move(step));
+    } catch (const std::exception& error) {
+      if (!lock) lock.lock();
+      book_.fail(lease.id, error.what());
+      faulted_ = true;
+      throw DeviceError(fmt::format("{} failed: {}", device_name_, error.what()));
+    }
+    speed_ = pace->speed();
+    changed_.notify_all();
+  }
+}
+
+std::optional<Step> DeviceWorker::search_next_step(const Assignment& assignment, Pace& pace) {
+  const Lease& lease = *assignment.lease;
+  const Arithmetic arithmetic = lease.other_arithmetic ? arithmetics_.back() : arithmetics_.front();
+  Duration busy{};
+  const auto search_slice = [&](const Task& slice) -> std::optional<Findings> {
+    Lock lock(mutex_);
+    if (stopping_ || !book_.is_wanted(lease.id)) return std::nullopt;
+    call_age_ = Duration::zero();
+    lock.unlock();
+
+    const Steady::time_point start = Steady::now();
+    Findings found = engine_->search(slice, arithmetic);
+    const Duration took = Steady::now() - start;
+    pace.observe(cost(slice.block, slice.method), took);
+    busy += took;
+
+    lock.lock();
+    call_age_.reset();
+    book_.count_slice(lease.id);
+    return found;
+  };
+  const Task step =
+      first_piece(task_piece(lease.task, lease.cut, assignment.left), lease.cut, pace.budget());
+  std::optional<Findings> found = search_step(step, lease.cut, pace, search_slice);
+  if (!found) return std::nullopt;
+  return Step{extent(step.block, lease.cut), std::move(*found), busy};
+}
+
+bool DeviceWorker::wants_lease() const {
+  // A device that may be hung would only let more leases lapse.
+  const bool overdue = call_age_ && *call_age_ > kLookAhead;
+  return !overdue && book_.size() < kMaxHeldLeases &&
+         book_.cost_left() < speed_ * kLookAhead.count();
+}
+
+void DeviceWorker::fetch_leases(const std::stop_token& stop) {
+  while (true) {
+    Lock lock(mutex_);
+    changed_.wait(lock, stop, [this] { return identity_ && (!session_ || wants_lease()); });
+    if (stop.stop_requested()) return;
+    const std::optional<Session> session = session_;
+    lock.unlock();
+    if (!session) {
+      open_session(stop);
+      continue;
+    }
+
+    Offer offer;
+    std::vector<u64> held;
+    const auto acquire = [&] {
+      update([&] { held = book_.open_ids(); });
+      offer = link_->acquire(session->id, held, options_.exit_when_idle, stop);
+    };
+    try {
+      retry_through_outage(acquire, stop, options_.give_up);
+    } catch (const CallError& error) {
+      if (error.kind() != CallError::Kind::kNotFound) throw;
+      forget_session(session->id);
+    }
+    if (offer.lease) {
+      spdlog::debug("{} leased a unit of job {}", device_name_, offer.lease->job);
+      update([&] {
+        if (session_) book_.add(std::move(*offer.lease));
+      });
+    } else if (offer.idle && options_.exit_when_idle) {
+      lock.lock();
+      if (book_.size() == 0) return;
+      changed_.wait(lock, stop, [this] { return book_.size() == 0; });
+    }
+  }
+}
+
+void DeviceWorker::open_session(const std::stop_token& stop) {
+  Identity identity;
+  update([&] { identity = identity_.value_or(identity); });
+  Session session;
+  retry_through_outage([&] { session = link_->open_session(identity, stop); }, stop,
+                       options_.give_up);
+  if (options_.on_session) options_.on_session(identity.device_id);
+  update([&] {
+    session_ = session;
+    slice_ = std::min(options_.slice, session.report_interval / 2);
+  });
+}
+
+void DeviceWorker::send_reports(const std::stop_token& stop) {
+  Steady::time_point last_report = Steady::now();
+  while (std::optional<Report> report = await_report(last_report, stop)) {
+    last_report = Steady::now();
+    sort_findings(report->findings);
+    const Receipt receipt = deliver(*report, stop);
+    update([&] { book_.acknowledge(*report, receipt); });
+  }
+}
+
+std::optional<Report> DeviceWorker::await_report(Steady::time_point last_report,
+                                                 const std::stop_token& stop) {
+  Lock lock(mutex_);
+  while (!stop.stop_requested()) {
+    if (!session_ || book_.size() == 0) {
+      if (released_) break;
+      changed_.wait(lock, stop, [this] { return released_ || (session_ && book_.size() > 0); });
+      last_report = Steady::now();  // a new lease is as good as a renewed one
+      continue;
+    }
+    const Duration quiet = Steady::now() - last_report;
+    const Duration interval = session_->report_interval;
+    const auto due = quiet >= interval       ? LeaseBook::Due::kHeartbeat
+                     : quiet >= kFactorDelay ? LeaseBook::Due::kFactors
+                                             : LeaseBook::Due::kUrgentOnly;
+    const Duration until_more_is_due = due == LeaseBook::Due::kHeartbeat ? interval
+                                       : due == LeaseBook::Due::kFactors
+                                           ? interval - quiet
+                                           : std::min(interval, kFactorDelay) - quiet;
+    std::optional<Report> report;
+    changed_.wait_for(lock, stop, until_more_is_due, [&] {
+      if (session_) report = book_.take_report(due);
+      return report || !session_ || book_.size() == 0;
+    });
+    if (report) return report;
+  }
+  return std::nullopt;
+}
+
+// A report that finds its session gone is sent once more under the next one, for its factors.
+Receipt DeviceWorker::deliver(const Report& report, const std::stop_token& stop) {
+  Receipt receipt;
+  for (int sessions = report.findings.factors.empty() ? 1 : 2; sessions > 0; --sessions) {
+    Lock lock(mutex_);
+    changed_.wait(lock, stop, [this] { return session_.has_value(); });
+    if (!session_) break;
+    const u64 session = session_->id;
+    lock.unlock();
+    try {
+      retry_through_outage([&] { receipt = link_->report(session, report, stop); }, stop,
+                           options_.give_up);
+      break;
+    } catch (const CallError& error) {
+      if (error.kind() != CallError::Kind::kNotFound) throw;
+      forget_session(session);
+    }
+  }
+  return receipt;
+}
+
+void DeviceWorker::guard(bool& done, const std::function<void()>& body) {
+  std::exception_ptr failure;
+  try {
+    body();
+  } catch (const CallError& error) {
+    if (error.kind() != CallError::Kind::kStopped) failure = std::current_exception();
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+  }
+  update([&] {
+    if (!error_) error_ = failure;
+    done = true;
+  });
+}
+
+void DeviceWorker::update(const std::function<void()>& edit) {
+  const Lock lock(mutex_);
+  edit();
+  changed_.notify_all();
+}
+
+void DeviceWorker::forget_session(u64 id) {
+  update([&] {
+    if (!session_ || session_->id != id) return;
+    spdlog::warn("the coordinator no longer knows {}; registering again", device_name_);
+    session_.reset();
+    book_.close_all();
+  });
+}
+
+}  // namespace bydiv::worker

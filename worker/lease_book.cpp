@@ -1,0 +1,189 @@
+#include "worker/lease_book.h"
+
+#include "common/cost.h"
+#include "worker/slicer.h"
+
+namespace bydiv::worker {
+namespace {
+
+// This many go out at once, so that the coordinator checks them while the device finds more.
+constexpr size_t kHitsWorthAReport = 20'000;
+// A report takes no further step past this, which keeps it far below the protocol's limit.
+constexpr size_t kHitsInAFullReport = 100'000;
+
+size_t hit_count(const Findings& findings) {
+  return findings.factors.size() + findings.witnesses.size();
+}
+
+}  // namespace
+
+size_t LeaseBook::Entry::hits() const {
+  size_t count = 0;
+  for (const Step& step : steps) count += hit_count(step.findings);
+  return count;
+}
+
+bool LeaseBook::Entry::has_factors() const {
+  return std::ranges::any_of(steps,
+                             [](const Step& step) { return !step.findings.factors.empty(); });
+}
+
+bool LeaseBook::Entry::must_report(Due due) const {
+  if (closed) return has_factors();
+  return due == Due::kHeartbeat || !left || hits() >= kHitsWorthAReport ||
+         ((due == Due::kFactors || lease->report_factors_at_once) && has_factors());
+}
+
+void LeaseBook::add(Lease lease) {
+  if (find(lease.id) != nullptr) return;
+  const Interval<u128> all = extent(lease.task.block, lease.cut);
+  const double whole_cost = cost(lease.task.block, lease.task.method);
+  entries_.push_back({std::make_shared<const Lease>(std::move(lease)), all, whole_cost});
+}
+
+std::vector<u64> LeaseBook::open_ids() const {
+  std::vector<u64> ids;
+  for (const Entry& entry : entries_) {
+    if (!entry.closed) ids.push_back(entry.lease->id);
+  }
+  return ids;
+}
+
+double LeaseBook::cost_left() const {
+  double sum = 0;
+  for (const Entry& entry : entries_) sum += entry.left ? entry.cost_left : 0;
+  return sum;
+}
+
+size_t LeaseBook::unreported_hits() const {
+  size_t count = 0;
+  for (const Entry& entry : entries_) count += entry.hits();
+  return count;
+}
+
+bool LeaseBook::has_work() const {
+  return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.left.has_value(); });
+}
+
+Assignment LeaseBook::begin_step() {
+  for (Entry& entry : entries_) {
+    if (!entry.left) continue;
+    entry.searching = true;
+    return {entry.lease, *entry.left};
+  }
+  throw std::logic_error("no lease has work left");
+}
+
+bool LeaseBook::is_wanted(u64 id) const {
+  return std::ranges::any_of(
+      entries_, [&](const Entry& entry) { return entry.lease->id == id && entry.left; });
+}
+
+void LeaseBook::count_slice(u64 id) {
+  if (Entry* entry = find(id)) ++entry->slices;
+}
+
+void LeaseBook::end_step(u64 id, std::optional<Step> step) {
+  Entry* const entry = find(id);
+  if (entry == nullptr) return;
+  entry->searching = false;
+  if (step && entry->ending != Ending::kFailed) {
+    if (entry->left && step->span.last < entry->left->last) {
+      entry->left->first = step->span.last + 1;
+      const Lease& lease = *entry->lease;
+      entry->cost_left = cost(piece(lease.task.block, lease.cut, *entry->left), lease.task.method);
+    } else {
+      entry->left.reset();
+    }
+    entry->steps.push_back(std::move(*step));
+  }
+  drop_closed();
+}
+
+void LeaseBook::fail(u64 id, std::string error) {
+  Entry* const entry = find(id);
+  if (entry == nullptr) return;
+  entry->steps.clear();
+  entry->left.reset();
+  entry->ending = Ending::kFailed;
+  entry->error = std::move(error);
+  end_step(id, std::nullopt);
+}
+
+std::optional<Report> LeaseBook::take_report(Due due) {
+  // What cannot wait goes first: it renews the other leases too.
+  auto entry = std::ranges::find_if(entries_,
+                                    [](const Entry& e) { return e.must_report(Due::kUrgentOnly); });
+  if (entry == entries_.end()) {
+    entry = std::ranges::find_if(entries_, [&](const Entry& e) { return e.must_report(due); });
+  }
+  if (entry == entries_.end()) return std::nullopt;
+
+  Report report;
+  report.lease = entry->lease->id;
+  report.slices = entry->slices;
+  report.held = open_ids();
+  std::erase(report.held, report.lease);
+  for (auto& steps = entry->steps; !steps.empty(); steps.pop_front()) {
+    Step& step = steps.front();
+    if (report.searched &&
+        hit_count(report.findings) + hit_count(step.findings) > kHitsInAFullReport) {
+      break;
+    }
+    report.searched = {report.searched.value_or(step.span).first, step.span.last};
+    report.busy += step.busy;
+    append_findings(report.findings, std::move(step.findings));
+  }
+  if (entry->steps.empty()) {
+    report.ending = entry->ending;
+    report.error = entry->error;
+  }
+  return report;
+}
+
+void LeaseBook::acknowledge(const Report& report, const Receipt& receipt) {
+  for (Entry& entry : entries_) {
+    const bool reported = entry.lease->id == report.lease;
+    if (std::ranges::count(receipt.closed, entry.lease->id) != 0 ||
+        (reported && (!receipt.wanted || report.ending != Ending::kNone))) {
+      entry.closed = true;
+      entry.left.reset();
+    } else if (reported && entry.left) {
+      entry.left = intersect(*entry.left, {0, receipt.wanted->last});
+    } else if (reported && entry.steps.empty() && entry.ending == Ending::kNone) {
+      entry.ending = Ending::kReleased;  // the coordinator waits for more than there is to give
+    }
+  }
+  drop_closed();
+}
+
+void LeaseBook::release_all() {
+  for (Entry& entry : entries_) {
+    if (entry.left) entry.ending = Ending::kReleased;
+    entry.left.reset();
+    entry.searching = false;
+  }
+  drop_closed();
+}
+
+void LeaseBook::close_all() {
+  for (Entry& entry : entries_) {
+    entry.closed = true;
+    entry.left.reset();
+  }
+  drop_closed();
+}
+
+LeaseBook::Entry* LeaseBook::find(u64 id) {
+  const auto found =
+      std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.lease->id == id; });
+  return found == entries_.end() ? nullptr : &*found;
+}
+
+void LeaseBook::drop_closed() {
+  std::erase_if(entries_, [](const Entry& entry) {
+    return entry.closed && !entry.searching && !entry.has_factors();
+  });
+}
+
+}  // namespace bydiv::worker

@@ -1,0 +1,78 @@
+// The leases of one device: what is left to search of each, and what the coordinator has yet to
+// acknowledge. It has no threads, clock or lock of its own.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+
+#include "worker/link.h"
+
+namespace bydiv::worker {
+
+// Positions that were searched in full.
+struct Step {
+  Interval<u128> span{};
+  Findings findings;
+  Duration busy{};
+};
+
+struct Assignment {
+  std::shared_ptr<const Lease> lease;
+  Interval<u128> left{};
+};
+
+class LeaseBook {
+ public:
+  // What is due beside the reports that never wait.
+  enum class Due { kUrgentOnly, kFactors, kHeartbeat };
+
+  void add(Lease lease);
+
+  [[nodiscard]] size_t size() const { return entries_.size(); }
+  [[nodiscard]] std::vector<u64> open_ids() const;
+  [[nodiscard]] double cost_left() const;
+  [[nodiscard]] size_t unreported_hits() const;
+
+  // For the device. Each begin_step() is followed by one end_step() or fail().
+  [[nodiscard]] bool has_work() const;
+  [[nodiscard]] Assignment begin_step();  // requires has_work()
+  [[nodiscard]] bool is_wanted(u64 id) const;
+  void count_slice(u64 id);
+  void end_step(u64 id, std::optional<Step> step);
+  // Also drops the lease's unreported steps: the device may have been wrong before it faulted.
+  void fail(u64 id, std::string error);
+
+  // For the reporter, one report at a time. It repeats a report until it can acknowledge it.
+  [[nodiscard]] std::optional<Report> take_report(Due due);
+  void acknowledge(const Report& report, const Receipt& receipt);
+
+  // Hands back what is not yet searched, once the rest is reported.
+  void release_all();
+  // The coordinator has forgotten them. Their factors are still reported.
+  void close_all();
+
+ private:
+  struct Entry {
+    std::shared_ptr<const Lease> lease;
+    std::optional<Interval<u128>> left;  // nothing once the device is done with it
+    double cost_left = 0;
+    std::deque<Step> steps = {};  // adjacent, and not yet in a report
+    u64 slices = 0;
+    bool searching = false;
+    bool closed = false;
+    Ending ending = Ending::kNone;
+    std::string error = {};
+
+    [[nodiscard]] size_t hits() const;
+    [[nodiscard]] bool has_factors() const;
+    [[nodiscard]] bool must_report(Due due) const;
+  };
+
+  [[nodiscard]] Entry* find(u64 id);
+  void drop_closed();
+
+  std::deque<Entry> entries_;  // in the order of arrival, which is the order of searching
+};
+
+}  // namespace bydiv::worker

@@ -1,0 +1,80 @@
+#include "worker/slicer.h"
+
+#include "common/cost.h"
+
+namespace bydiv::worker {
+namespace {
+
+// One odd timing, as after the process was paused, moves the budget by this much at most.
+constexpr double kMaxPaceChange = 4;
+
+// Every piece along the range prepares all exponents anew, and every stepper piece along the
+// exponents finds all divisors anew. Pieces must be long enough to make that a small part.
+double least_worthwhile_cost(const Task& task, Cut cut) {
+  if (cut == Cut::kExponents && task.method == Method::kLadder) return 0;
+  const u128 first = extent(task.block, cut).first;
+  return 16 * cost(piece(task.block, cut, {first, first}), task.method);
+}
+
+}  // namespace
+
+Pace::Pace(double nominal_speed, Duration slice)
+    : least_budget_(nominal_speed * slice.count() / 1024),
+      slice_(slice),
+      speed_(nominal_speed),
+      budget_(nominal_speed * slice.count() / kMaxPaceChange) {}
+
+void Pace::observe(double cost, Duration took) {
+  // A remnant that ended early is mostly overhead, and says little.
+  if (cost < budget_ / 2 && took < slice_) return;
+  const double fitting = cost * slice_.count() / std::max(took.count(), 1e-6);
+  budget_ = std::clamp(fitting, budget_ / kMaxPaceChange, budget_ * kMaxPaceChange);
+  budget_ = std::max(budget_, least_budget_);
+  speed_ = std::max(fitting, budget_) / slice_.count();
+}
+
+Task task_piece(const Task& task, Cut cut, Interval<u128> part) {
+  return {piece(task.block, cut, part), task.method, task.witness_bits};
+}
+
+Task first_piece(const Task& task, Cut cut, double budget) {
+  budget = std::max(budget, least_worthwhile_cost(task, cut));
+  if (cost(task.block, task.method) < budget * 4 / 3) budget *= 2;  // leave no short remnant
+  return task_piece(task, cut, {extent(task.block, cut).first, prefix_last(task, cut, {budget})});
+}
+
+std::optional<Findings> search_step(const Task& step, Cut cut, const Pace& pace,
+                                    const SliceSearch& search) {
+  const Cut other = cut == Cut::kRange ? Cut::kExponents : Cut::kRange;
+  if (cost(step.block, step.method) <= 2 * pace.budget()) return search(step);
+
+  Findings all;
+  for (Interval<u128> left = extent(step.block, other);;) {
+    const Task slice = first_piece(task_piece(step, other, left), other, pace.budget());
+    std::optional<Findings> found = search(slice);
+    if (!found) return std::nullopt;
+    append_findings(all, std::move(*found));
+    const u128 reached = extent(slice.block, other).last;
+    if (reached == left.last) break;
+    left.first = reached + 1;
+  }
+  sort_findings(all);
+  return all;
+}
+
+void append_findings(Findings& all, Findings more) {
+  if (all.factors.empty() && all.witnesses.empty()) {
+    all = std::move(more);
+    return;
+  }
+  all.factors.insert(all.factors.end(), more.factors.begin(), more.factors.end());
+  all.witnesses.insert(all.witnesses.end(), more.witnesses.begin(), more.witnesses.end());
+}
+
+void sort_findings(Findings& findings) {
+  for (std::vector<Hit>* hits : {&findings.factors, &findings.witnesses}) {
+    if (!std::ranges::is_sorted(*hits)) std::ranges::sort(*hits);
+  }
+}
+
+}  // namespace bydiv::worker
