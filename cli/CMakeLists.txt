@@ -1,16 +1,22 @@
 add_library(bydiv_cli STATIC
   bench_output.cpp
+  certificates.cpp
   command.cpp
   device_options.cpp
   escape.cpp
+  jobs.cpp
   logging.cpp
+  operator_client.cpp
   output.cpp
   parser.cpp
   presets.cpp
   program.cpp
+  progress.cpp
   signals.cpp
   source_options.cpp
+  wording.cpp
   work_options.cpp
+  worker_options.cpp
 
   commands/bench.cpp
   commands/completion.cpp
@@ -20,6 +26,7 @@ add_library(bydiv_cli STATIC
 target_link_libraries(bydiv_cli
   PUBLIC bydiv_common bydiv_kernels bydiv_tables bydiv_worker
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads
+  PRIVATE bydiv_gimps bydiv_proto OpenSSL::Crypto
   PRIVATE bydiv_bench bydiv_version_generated
 )
 

@@ -38,4 +38,6 @@ std::string json_text(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
 
+bool is_utf8(std::string_view text) { return nlohmann::json::parse(json_text(text)) == text; }
+
 }  // namespace bydiv

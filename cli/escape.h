@@ -15,4 +15,6 @@ namespace bydiv {
 // A JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
 [[nodiscard]] std::string json_text(std::string_view text);
 
+[[nodiscard]] bool is_utf8(std::string_view text);
+
 }  // namespace bydiv

@@ -259,6 +259,22 @@ void Output::end_table() {
   if (std::exchange(columns_, 0) != 0) writer_->end_table();
 }
 
+void print_record(Format format, const std::vector<std::pair<std::string, Cell>>& fields) {
+  Output output(format);
+  std::vector<std::string> names;
+  std::vector<Cell> values;
+  for (const auto& [name, value] : fields) {
+    output.field(name, value);
+    names.push_back(name);
+    values.push_back(value);
+  }
+  if (format == Format::kCsv) {
+    output.table("", std::move(names));
+    output.row(values);
+  }
+  output.finish();
+}
+
 void flush_output(std::FILE* stream) {
   if (std::fflush(stream) != 0 || std::ferror(stream) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write the output");

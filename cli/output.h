@@ -73,6 +73,9 @@ class Output {
   size_t columns_ = 0;  // of the open table
 };
 
+// A whole document of named values: "name: value" lines, one JSON object, or one row of CSV.
+void print_record(Format format, const std::vector<std::pair<std::string, Cell>>& fields);
+
 // Throws if anything written to the stream was lost, as on a full disk.
 void flush_output(std::FILE* stream);
 

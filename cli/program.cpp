@@ -7,6 +7,7 @@
 #include "cli/parser.h"
 #include "cli/presets.h"
 #include "common/errors.h"
+#include "worker/connection.h"
 
 namespace bydiv {
 namespace {
@@ -30,6 +31,7 @@ int run_program(std::vector<Command> commands, int argc, const char* const* argv
   try {
     start_logging();
     for (Command& command : commands) command.options = join({command.options, common_options()});
+    log_grpc_as_debug();
     if (const auto invocation = parse_command_line(commands, argc, argv)) {
       run_invocation(*invocation);
     }

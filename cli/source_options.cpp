@@ -12,6 +12,12 @@ namespace bydiv {
 
 Option database_option() { return {"--db", "FILE", "The SQLite database", "bydiv.db"}; }
 
+std::filesystem::path read_database_path(const Arguments& arguments) {
+  // SQLite would take the empty name for a temporary database, and all results would be lost.
+  if (arguments.text("--db").empty()) throw InputError("--db needs a file name");
+  return arguments.text("--db");
+}
+
 std::string Address::text() const {
   return host.find(':') == std::string::npos ? fmt::format("{}:{}", host, port)
                                              : fmt::format("[{}]:{}", host, port);
@@ -35,6 +41,14 @@ Address parse_address(std::string_view text, std::string_view what) {
   return {std::string(host), static_cast<int>(port)};
 }
 
+void require_loopback(const Address& address, bool insecure) {
+  if (insecure || address.is_loopback()) return;
+  throw InputError(fmt::format(
+      "{} is not a loopback address, so it needs TLS and tokens from --credentials FILE "
+      "(see 'bydiv credentials --help'), or else --insecure",
+      address.text()));
+}
+
 Options remote_options(bool required) {
   return {
       {.name = "--coordinator",
@@ -51,13 +65,7 @@ Remote read_remote(const Arguments& arguments) {
   Remote remote{parse_address(arguments.text("--coordinator"), "--coordinator"),
                 arguments.text("--credentials")};
   if (remote.address.port == 0) throw InputError("--coordinator needs a port from 1 to 65535");
-  if (remote.credentials.empty() && !remote.address.is_loopback() &&
-      !arguments.given("--insecure")) {
-    throw InputError(
-        fmt::format("{} is not a loopback address, so it needs --credentials FILE "
-                    "(see 'bydiv credentials --help'), or else --insecure",
-                    remote.address.text()));
-  }
+  if (remote.credentials.empty()) require_loopback(remote.address, arguments.given("--insecure"));
   return remote;
 }
 
@@ -66,7 +74,7 @@ Options source_options() { return join({{database_option()}, remote_options(fals
 Source read_source(const Arguments& arguments) {
   arguments.at_most_one({"--db", "--coordinator"});
   if (arguments.given("--coordinator")) return {{}, read_remote(arguments)};
-  return {arguments.text("--db"), std::nullopt};
+  return {read_database_path(arguments), std::nullopt};
 }
 
 }  // namespace bydiv

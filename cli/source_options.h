@@ -10,6 +10,7 @@
 namespace bydiv {
 
 [[nodiscard]] Option database_option();
+[[nodiscard]] std::filesystem::path read_database_path(const Arguments& arguments);
 
 struct Address {
   std::string host;  // an IPv6 address without its brackets
@@ -21,6 +22,9 @@ struct Address {
 
 // Parses HOST:PORT or [IPV6]:PORT. Throws InputError, naming the value as `what`.
 [[nodiscard]] Address parse_address(std::string_view text, std::string_view what);
+
+// The rule for an address that is used without credentials. Throws InputError if it is broken.
+void require_loopback(const Address& address, bool insecure);
 
 struct Remote {
   Address address;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "cli/files/exponents_file.h"
+#include "cli/files/text.h"
 #include "cli/split.h"
 #include "common/errors.h"
 #include "common/numbers.h"
@@ -16,22 +18,19 @@ constexpr double kMaxIntegersInList = 1e7;
 // No two primes below 2^64 lie this far apart.
 constexpr u64 kLongerThanAnyPrimeGap = 2000;
 
-std::string_view without_m(std::string_view text) {
-  return text.size() > 1 && (text[0] == 'M' || text[0] == 'm') ? text.substr(1) : text;
-}
-
 Interval<u64> parse_exponent_range(std::string_view text) {
   const size_t colon = text.find(':');
-  const auto [first, last] = parse_interval(
-      fmt::format("{}:{}", without_m(text.substr(0, colon)), without_m(text.substr(colon + 1))),
-      "exponent", kMaxU64);
+  const auto [first, last] =
+      parse_interval(fmt::format("{}:{}", without_m_prefix(text.substr(0, colon)),
+                                 without_m_prefix(text.substr(colon + 1))),
+                     "exponent", kMaxU64);
   if (last < 2)
     throw InputError(fmt::format("exponent range '{}' is empty: they start at 2", text));
   return {std::max<u64>(static_cast<u64>(first), 2), static_cast<u64>(last)};
 }
 
 u64 parse_one_exponent(std::string_view text) {
-  const auto exponent = static_cast<u64>(parse_number(without_m(text), "exponent", kMaxU64));
+  const auto exponent = static_cast<u64>(parse_number(without_m_prefix(text), "exponent", kMaxU64));
   if (exponent < 2) throw InputError(fmt::format("exponent '{}' is below 2", text));
   return exponent;
 }
@@ -97,6 +96,20 @@ Range read_range(const Arguments& arguments) {
   return {by_k ? Range::Axis::kK : Range::Axis::kDivisor, {std::max<u128>(first, 1), last}};
 }
 
+void read_work_exponents(const Arguments& arguments, Work& work) {
+  const bool composite = work.block.composite;
+  Exponents& exponents = work.block.exponents;
+  arguments.at_most_one({"EXPONENTS", "--exponents-file"});
+  if (arguments.given("--exponents-file")) {
+    work.long_list = read_exponents_file(arguments.text("--exponents-file"), composite);
+    exponents = {work.long_list->span(), Exponents::Selection::kOnlyListed};
+  } else if (std::optional<Exponents> named = read_exponents(arguments, composite)) {
+    exponents = std::move(*named);
+  } else {
+    throw InputError("no exponents were given; name them like 66362159 or 1000:2000");
+  }
+}
+
 void check_work_limits(Work& work) {
   Block& block = work.block;
   if (block.range.axis == Range::Axis::kK) {
@@ -129,6 +142,8 @@ void check_work_limits(Work& work) {
 Options exponent_options() {
   return {
       {"EXPONENTS", "", "66362159, M66362159, 11,23,29 or 1000:2000 (its primes, ends included)"},
+      {"--exponents-file", "FILE",
+       "A list of exponents, or a CSV with an exponent column; - is stdin"},
   };
 }
 
@@ -142,6 +157,11 @@ Exponents parse_exponents(std::string_view text, bool composite) {
 }
 
 std::optional<Exponents> read_exponents(const Arguments& arguments, bool composite) {
+  arguments.at_most_one({"EXPONENTS", "--exponents-file"});
+  if (arguments.given("--exponents-file")) {
+    return Exponents::list(
+        read_exponents_file(arguments.text("--exponents-file"), composite).to_vector());
+  }
   if (!arguments.given("EXPONENTS")) return std::nullopt;
   const std::string& text = arguments.text("EXPONENTS");
   Exponents exponents = parse_exponents(text, composite);
@@ -163,22 +183,22 @@ Options work_options() {
            .fallback = "auto",
            .choices = {"auto", "ladder", "stepper"}},
           {"--witness-bits", "T", "Report one prime in 2^T as evidence (default: set per unit)"},
+          {"--skip-factored", "", "Leave out exponents that already have a known factor"},
+          {"--dry-run", "", "Print what would be searched, how, and for how long; change nothing"},
       },
   });
 }
 
 Work read_work(const Arguments& arguments) {
-  const bool composite = arguments.given("--composite");
-  const Range range = read_range(arguments);
-  std::optional<Exponents> exponents = read_exponents(arguments, composite);
-  if (!exponents) throw InputError("no exponents were given; name them like 66362159 or 1000:2000");
-
-  Work work{{std::move(*exponents), range, composite}, arguments.given("--stop-at-first")};
+  Work work{{{}, read_range(arguments), arguments.given("--composite")}};
+  work.stop_at_first = arguments.given("--stop-at-first");
+  work.skip_factored = arguments.given("--skip-factored");
   if (arguments.text("--method") == "ladder") work.method = Method::kLadder;
   if (arguments.text("--method") == "stepper") work.method = Method::kStepper;
   if (arguments.given("--witness-bits")) {
     work.witness_bits = static_cast<int>(arguments.number("--witness-bits", 0, kNoWitnesses));
   }
+  read_work_exponents(arguments, work);
   check_work_limits(work);
   return work;
 }

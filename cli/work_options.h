@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "cli/command.h"
+#include "cli/files/exponent_set.h"
 #include "common/block.h"
 
 namespace bydiv {
@@ -25,8 +26,12 @@ struct Work {
   bool stop_at_first = false;
   std::optional<Method> method = {};     // else the cheaper one
   std::optional<int> witness_bits = {};  // else the coordinator chooses for each unit
+  bool skip_factored = false;
+  // A list may be too long for a vector. The block then says kOnlyListed, and lists nothing.
+  std::optional<ExponentSet> long_list = {};
 };
 
+// With --dry-run.
 [[nodiscard]] Options work_options();
 
 // Throws InputError for work that is malformed, empty or past the limits.

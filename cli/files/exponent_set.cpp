@@ -36,6 +36,11 @@ void ExponentSet::append(u64 exponent) {
   ++size_;
 }
 
+Interval<u64> ExponentSet::span() const {
+  auto byte = gaps_.begin();
+  return {read_gap([&] { return *byte++; }), last_};
+}
+
 void ExponentSet::for_each_list(size_t most,
                                 const std::function<void(std::vector<u64>)>& take) const {
   auto byte = gaps_.begin();

@@ -16,6 +16,9 @@ class ExponentSet {
 
   [[nodiscard]] u64 size() const { return size_; }
 
+  // From the smallest to the largest. Requires size() > 0.
+  [[nodiscard]] Interval<u64> span() const;
+
   // Gives all exponents, ascending, in lists of 1 to `most`.
   void for_each_list(size_t most, const std::function<void(std::vector<u64>)>& take) const;
 

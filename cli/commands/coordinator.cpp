@@ -1,0 +1,80 @@
+#include "coordinator/coordinator.h"
+
+#include <spdlog/spdlog.h>
+
+#include <latch>
+
+#include "cli/commands.h"
+#include "cli/credentials.h"
+#include "cli/embedded.h"
+#include "cli/signals.h"
+#include "cli/source_options.h"
+
+namespace bydiv {
+namespace {
+
+Listener read_listener(const Arguments& arguments, const Address& address) {
+  arguments.at_most_one({"--credentials", "--insecure"});
+  Listener listener{.address = address.text(), .insecure = arguments.given("--insecure")};
+  if (arguments.given("--credentials")) {
+    listener.security = read_coordinator_credentials(arguments.text("--credentials"));
+  } else {
+    require_loopback(address, listener.insecure);
+  }
+  return listener;
+}
+
+Settings read_settings(const Arguments& arguments) {
+  Settings settings;
+  settings.lease = Seconds(arguments.real("--lease-seconds", 1, 86'400));
+  settings.unit = Seconds(arguments.real("--unit-seconds", 0.1, 3600));
+  settings.audit_rate = arguments.real("--audit-rate", 0, 1);
+  return settings;
+}
+
+void run_coordinator(const Arguments& arguments) {
+  Address address = parse_address(arguments.text("--listen"), "--listen");
+  const CoordinatorOptions options{.database = read_database_path(arguments),
+                                   .listener = read_listener(arguments, address),
+                                   .settings = read_settings(arguments)};
+  std::latch signalled(1);
+  const std::stop_callback on_signal(stop_on_signals(), [&] { signalled.count_down(); });
+  Coordinator coordinator(options);
+  address.port = coordinator.port();
+  const bool secure = arguments.given("--credentials");
+  spdlog::info("listening on {} {}; the database is {}", address.text(),
+               secure ? "with TLS and tokens" : "without TLS or tokens", options.database.string());
+  if (!secure && !address.is_loopback()) {
+    spdlog::warn("anyone who can reach that address can submit, cancel and report work");
+  }
+  signalled.wait();
+  spdlog::info("stopping");
+}
+
+}  // namespace
+
+Command coordinator_command() {
+  const Settings defaults;
+  return {
+      .name = "coordinator",
+      .summary = "Hand out work to a fleet, and record its results",
+      .options =
+          {
+              database_option(),
+              {"--listen", "HOST:PORT", "Port 0 takes a free one", "127.0.0.1:7467"},
+              {"--credentials", "FILE", "coordinator.credentials: require TLS and tokens"},
+              {"--insecure", "", "Listen beyond loopback without TLS or tokens"},
+              {"--lease-seconds", "N", "A worker loses its unit after this long without progress",
+               fmt::to_string(defaults.lease.count())},
+              {"--unit-seconds", "N", "The device time that a unit is cut to",
+               fmt::to_string(defaults.unit.count())},
+              audit_rate_option(),
+          },
+      .examples = {"bydiv coordinator --db fleet.db",
+                   "bydiv coordinator --db fleet.db --listen 0.0.0.0:7467 "
+                   "--credentials keys/coordinator.credentials"},
+      .run = run_coordinator,
+  };
+}
+
+}  // namespace bydiv

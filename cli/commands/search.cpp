@@ -1,0 +1,51 @@
+#include "cli/commands.h"
+#include "cli/embedded.h"
+#include "cli/jobs.h"
+#include "cli/source_options.h"
+#include "coordinator/coordinator.h"
+
+namespace bydiv {
+namespace {
+
+// Leaves the database as it is, or absent.
+void plan_search(const Arguments& arguments, const Work& work) {
+  const std::filesystem::path database = read_database_path(arguments);
+  std::error_code unknown;
+  const bool exists = std::filesystem::exists(database, unknown);
+  Coordinator coordinator({.database = exists ? database : ":memory:", .read_only = exists});
+  const v1::Job job = OperatorClient(Connection(coordinator.channel())).dry_run(work).job();
+  double speed = 0;
+  for (const auto& engine : open_engines(choose_devices(arguments))) {
+    speed += engine->speed(engine->arithmetic());
+  }
+  print_plan(job, speed, read_format(arguments));
+}
+
+void run_search(const Arguments& arguments) {
+  const Work work = read_work(arguments);
+  if (arguments.given("--dry-run")) return plan_search(arguments, work);
+  EmbeddedSystem system(arguments);
+  print_answer(system.client(), system.search(work), read_format(arguments));
+}
+
+}  // namespace
+
+Command search_command() {
+  return {
+      .name = "search",
+      .summary = "Search a range on this machine; the same command resumes it",
+      .options = join({work_options(), EmbeddedSystem::options(), {format_option()}}),
+      .examples =
+          {
+              "bydiv search 66362159 --bits 1:60",
+              "bydiv search M140000041 --bits 75:76 --device gpu",
+              "bydiv search 4e9:4.1e9 --bits 1:48 --stop-at-first --format csv > factors.csv",
+              "bydiv search --exponents-file survivors.csv --k 1:1e9",
+              "bydiv search 2:200 --composite --divisors 2:2^24",
+              "bydiv search 332200007 --bits 80:90 --dry-run",
+          },
+      .run = run_search,
+  };
+}
+
+}  // namespace bydiv

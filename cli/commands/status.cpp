@@ -1,0 +1,154 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cmath>
+
+#include "cli/commands.h"
+#include "cli/endpoint.h"
+#include "cli/jobs.h"
+#include "cli/signals.h"
+#include "cli/wording.h"
+#include "worker/outage.h"
+
+namespace bydiv {
+namespace {
+
+using FleetStatus = v1::GetStatusResponse;
+
+Cell k_rate_cell(const v1::Amount& rate) {
+  return Cell(rate.k()).shown_as(quantity_words(rate.k()));
+}
+
+Cell credit_rate_cell(const v1::Amount& rate) { return rate.ghz_days() * 86'400; }
+
+std::string_view device_state_name(const v1::Device& device) {
+  switch (device.state()) {
+    case v1::Device::STATE_OFFLINE:
+      return "offline";
+    case v1::Device::STATE_IDLE:
+      return "idle";
+    case v1::Device::STATE_WORKING:
+      return "working";
+    case v1::Device::STATE_QUARANTINED:
+      return "quarantined";
+    default:
+      return "unknown";
+  }
+}
+
+void print_job_table(const FleetStatus& status, Output& output) {
+  output.table("jobs",
+               {"job", "state", "priority", "progress", "time_left", "k_per_second",
+                "ghz_days_per_day", "factors", "work"},
+               "No jobs.");
+  for (const v1::Job& job : status.jobs()) {
+    const double done = job_progress(job);
+    output.row({job.id(), job_state_name(job), job.priority(),
+                Cell(done).shown_as(fmt::format("{:.1f}%", std::floor(done * 1000) / 10)),
+                job.has_seconds_left()
+                    ? Cell(job.seconds_left()).shown_as(duration_words(job.seconds_left()))
+                    : Cell(),
+                k_rate_cell(job.rate()), credit_rate_cell(job.rate()), job.new_factor_count(),
+                job.description()});
+  }
+}
+
+void print_worker_table(const FleetStatus& status, Output& output) {
+  output.table("workers",
+               {"worker", "state", "last_seen", "k_per_second", "ghz_days_per_day", "units",
+                "audits_passed", "device", "device_id"},
+               "No workers.");
+  for (const v1::Device& device : status.devices()) {
+    const double ago = std::max(std::round(status.now() - device.last_seen()), 0.0);
+    output.row({device.worker_name(), device_state_name(device),
+                Cell(utc_words(device.last_seen()))
+                    .shown_as(ago == 0 ? "now" : duration_words(ago) + " ago"),
+                k_rate_cell(device.rate()), credit_rate_cell(device.rate()), device.units(),
+                device.audits_passed(), device.device_name(), device.device_id()});
+  }
+}
+
+// All that waits for an operator.
+void print_alarm_table(const FleetStatus& status, Output& output) {
+  output.table("alarms", {"alarm", "subject", "cause"}, "No alarms.");
+  if (!status.storage_error().empty()) output.row({"storage", "database", status.storage_error()});
+  for (const v1::Device& device : status.devices()) {
+    if (device.state() != v1::Device::STATE_QUARANTINED) continue;
+    output.row({"quarantined", device.device_id(), device.quarantine_reason()});
+  }
+  for (const v1::SetAsideUnit& unit : status.set_aside()) {
+    output.row({"set aside", fmt::format("job {}: {}", unit.job(), unit.description()),
+                fmt::format("failed {} times, last with: {}", unit.failures(), unit.last_error())});
+  }
+}
+
+void print_event_table(const FleetStatus& status, Output& output) {
+  output.table("events", {"time", "event"}, "No events.");
+  for (const v1::Event& event : status.events())
+    output.row({utc_words(event.time()), event.text()});
+}
+
+void print_status(const FleetStatus& status, const Arguments& arguments) {
+  const auto shows = [&](std::string_view table) {
+    return arguments.text("--show") == "all" || arguments.text("--show") == table;
+  };
+  Output output(read_format(arguments));
+  if (shows("jobs")) print_job_table(status, output);
+  if (shows("workers")) print_worker_table(status, output);
+  if (shows("alarms")) print_alarm_table(status, output);
+  if (shows("events")) print_event_table(status, output);
+  output.finish();
+}
+
+// A file is opened anew each time: a read-only coordinator may hold what it read at its start.
+FleetStatus fetch_status(const Source& source, const std::stop_token& stop) {
+  const Endpoint endpoint(source, Endpoint::Access::kRead);
+  return OperatorClient(endpoint.connection(), stop).status();
+}
+
+void watch_status(const Source& source, const Arguments& arguments) {
+  const std::chrono::duration<double> interval(arguments.real("--interval", 0.1, 86'400));
+  const bool text = read_format(arguments) == Format::kText;
+  const bool redraw = text && isatty(STDOUT_FILENO) == 1;
+  const std::stop_token stop = stop_on_signals();
+  try {
+    do {
+      FleetStatus status;
+      retry_through_outage([&] { status = fetch_status(source, stop); }, stop);
+      if (text) fmt::print("{}{}\n\n", redraw ? "\x1b[H\x1b[2J" : "\n", utc_words(status.now()));
+      print_status(status, arguments);
+    } while (sleep_unless_stopped(interval, stop));
+  } catch (const CallError& error) {
+    if (error.kind() != CallError::Kind::kStopped) throw;
+  }
+}
+
+void run_status(const Arguments& arguments) {
+  const Source source = read_source(arguments);
+  if (arguments.given("--watch")) return watch_status(source, arguments);
+  print_status(fetch_status(source, {}), arguments);
+}
+
+}  // namespace
+
+Command status_command() {
+  return {
+      .name = "status",
+      .summary = "Show jobs, workers, alarms and recent events",
+      .options = join({
+          source_options(),
+          {{.name = "--show",
+            .help = "One table only; CSV holds one, by default the jobs",
+            .fallback = "all",
+            .choices = {"all", "jobs", "workers", "alarms", "events"}},
+           {"--watch", "", "Show it again and again, until interrupted"},
+           {"--interval", "SECONDS", "The pause of --watch", "2"},
+           format_option()},
+      }),
+      .examples = {"bydiv status --coordinator localhost:7467 --watch",
+                   "bydiv status --db fleet.db --show workers --format csv"},
+      .run = run_status,
+  };
+}
+
+}  // namespace bydiv

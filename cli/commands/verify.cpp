@@ -1,0 +1,80 @@
+#include "coordinator/verify.h"
+
+#include <spdlog/spdlog.h>
+
+#include "cli/commands.h"
+#include "cli/device_options.h"
+#include "cli/output.h"
+#include "cli/source_options.h"
+#include "worker/self_test.h"
+
+namespace bydiv {
+namespace {
+
+// Only a device that passes its self-test may judge a database.
+std::unique_ptr<SearchEngine> open_sampling_engine(const Arguments& arguments) {
+  DeviceChoice choice = choose_devices(arguments);
+  if (choice.gpus.size() > 1) choice.gpus.resize(1);
+  std::unique_ptr<SearchEngine> engine = std::move(open_engines(choice).front());
+  run_self_test(*engine, engine->arithmetic());
+  return engine;
+}
+
+void search_samples(SearchEngine& engine, VerifyReport& report) {
+  for (const Sample& sample : report.samples) {
+    const Findings found = engine.search(sample.task, engine.arithmetic());
+    if (found == sample.recorded) continue;
+    ++report.problem_count;
+    report.problems.push_back(fmt::format(
+        "{}: a new search finds {} factors and {} witnesses, which are not the {} and {} on record",
+        sample.description, found.factors.size(), found.witnesses.size(),
+        sample.recorded.factors.size(), sample.recorded.witnesses.size()));
+  }
+}
+
+void run_verify(const Arguments& arguments) {
+  constexpr double kSampleSeconds = 0.25;
+  const std::filesystem::path database = read_database_path(arguments);
+  VerifyOptions options;
+  std::unique_ptr<SearchEngine> engine;
+  if (arguments.given("--sample") || arguments.given("--slices")) {
+    options.samples = arguments.number("--slices", 1, 100'000);
+    engine = open_sampling_engine(arguments);
+    options.sample_cost = engine->speed(engine->arithmetic()) * kSampleSeconds;
+  }
+  VerifyReport report = verify_database(database, options);
+  if (engine) search_samples(*engine, report);
+
+  for (const std::string& problem : report.problems) spdlog::error("{}", problem);
+  print_record(read_format(arguments), {{"factors", report.factors},
+                                        {"units", report.units},
+                                        {"witnesses", report.witnesses},
+                                        {"searched_ranges", report.searched_ranges},
+                                        {"imported_ranges", report.imported_ranges},
+                                        {"slices_searched_again", report.samples.size()},
+                                        {"problems", report.problem_count}});
+  if (report.problem_count > 0) {
+    throw std::runtime_error(fmt::format("{} failed verification", database.string()));
+  }
+}
+
+}  // namespace
+
+Command verify_command() {
+  return {
+      .name = "verify",
+      .summary = "Recheck a database's factors, evidence and ledger; no GPU is needed",
+      .options = join({
+          {database_option(),
+           {"--sample", "", "Also search random slices again, a quarter of a second each"},
+           {"--slices", "N", "How many slices --sample takes", "20"}},
+          device_options(),
+          {format_option()},
+      }),
+      .examples = {"bydiv verify --db fleet.db",
+                   "bydiv verify --db fleet.db --sample --slices 200"},
+      .run = run_verify,
+  };
+}
+
+}  // namespace bydiv

@@ -1,0 +1,50 @@
+#include <spdlog/spdlog.h>
+
+#include "cli/commands.h"
+#include "cli/endpoint.h"
+#include "cli/signals.h"
+#include "cli/worker_options.h"
+
+namespace bydiv {
+namespace {
+
+void run_worker(const Arguments& arguments) {
+  const std::stop_token stop = stop_on_signals();
+  const Remote remote = read_remote(arguments);
+  const Connection connection = connect_to(remote);
+  const std::string name = read_worker_name(arguments);
+  const DeviceChoice devices = choose_devices(arguments);
+
+  worker::Options options = make_worker_options(name, devices);
+  options.exit_when_idle = arguments.given("--exit-when-idle");
+  if (arguments.given("--give-up-seconds")) {
+    options.give_up = worker::Duration(arguments.real("--give-up-seconds", 0, 1e9));
+  }
+  options.on_session = [&](const std::string& device_id) {
+    spdlog::info("{} is registered with the coordinator at {}", device_id, remote.address.text());
+  };
+  worker::run(open_engines(devices), worker::make_grpc_link(connection), options, stop);
+  spdlog::info(stop.stop_requested() ? "stopped by a signal" : "no work is left");
+}
+
+}  // namespace
+
+Command worker_command() {
+  return {
+      .name = "worker",
+      .summary = "Search for a coordinator with this machine's devices",
+      .options = join({
+          remote_options(true),
+          worker_options(),
+          {{"--exit-when-idle", "", "Exit once no job has work left"},
+           {"--give-up-seconds", "N",
+            "Fail if the coordinator is away this long (default: never)"}},
+      }),
+      .examples = {"bydiv worker --coordinator localhost:7467",
+                   "bydiv worker --coordinator head:7467 --credentials keys/worker.credentials "
+                   "--device 0,2 --exit-when-idle"},
+      .run = run_worker,
+  };
+}
+
+}  // namespace bydiv

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <stop_token>
+
+#include "cli/device_options.h"
+#include "cli/operator_client.h"
+
+namespace bydiv {
+
+class Coordinator;
+
+// --audit-rate, which `search` and `coordinator` share.
+[[nodiscard]] Option audit_rate_option();
+
+// The whole system in one process: a coordinator on a database, and a worker per device, over
+// gRPC's in-process channel. The devices start with the first job that needs them, and stay for the
+// next.
+class EmbeddedSystem {
+ public:
+  // --db, DEVICE, --name and --audit-rate.
+  [[nodiscard]] static Options options();
+
+  // Throws InputError for a bad option or database. From here on, signals stop the system.
+  explicit EmbeddedSystem(const Arguments& arguments);
+  // Lets the devices report what they have searched.
+  ~EmbeddedSystem();
+
+  [[nodiscard]] Coordinator& coordinator();
+  [[nodiscard]] const OperatorClient& client() const;
+  // Stopped by a signal, or by a device that fails.
+  [[nodiscard]] std::stop_token stop_token() const;
+
+  // Submits the work, and shows its progress until it is done. Throws if a signal comes first, or
+  // DeviceError if a device fails; the system is of no further use then.
+  v1::Job search(const Work& work);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace bydiv

@@ -1,0 +1,29 @@
+// A job from the user's side, the same for `search` and for `submit`: its plan, its progress, and
+// its answer.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/operator_client.h"
+#include "cli/output.h"
+
+namespace bydiv {
+
+[[nodiscard]] std::string_view job_state_name(const v1::Job& job);
+
+// From 0 to 1.
+[[nodiscard]] double job_progress(const v1::Job& job);
+
+// `speed` is the cost per second of the devices that would do the job; 0 if there are none.
+void log_plan(const v1::Job& job, double speed);
+void print_plan(const v1::Job& job, double speed, Format format);
+
+// Shows progress and new factors until the job is done, through any outage of the coordinator.
+// Throws if the job is cancelled or stalls, and CallError if the client is stopped.
+v1::Job follow_job(const OperatorClient& client, const v1::SubmitResponse& submitted);
+
+// Every factor of a job, ascending.
+void print_answer(const OperatorClient& client, const v1::Job& job, Format format);
+
+}  // namespace bydiv

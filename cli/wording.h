@@ -1,0 +1,21 @@
+// Quantities, rounded for people.
+#pragma once
+
+#include <string>
+
+namespace bydiv {
+
+// "0.42 s", "3 min 20 s", "5 h 07 min", "12 days", "340 years".
+[[nodiscard]] std::string duration_words(double seconds);
+
+// "950", "1.25 M", "313 G"; past the prefixes, "4.2e+21".
+[[nodiscard]] std::string quantity_words(double value);
+
+// "313 G k/s, 10956 GHz-days/day". Composite work counts pairs of exponent and divisor.
+[[nodiscard]] std::string rate_words(double k_per_second, double ghz_days_per_second,
+                                     bool composite = false);
+
+// "2026-01-31T23:59:59Z".
+[[nodiscard]] std::string utc_words(double unix_seconds);
+
+}  // namespace bydiv
