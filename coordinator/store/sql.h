@@ -30,6 +30,8 @@ class Statement;
 }  // namespace SQLite
 
 namespace bydiv {
+// Keeps the symbols apart from those of the client's Connection in worker/.
+inline namespace storage {
 
 // One run of a statement. It must not outlive its connection or its transaction.
 class Query {
@@ -177,4 +179,5 @@ class Connection {
   std::map<std::string, std::vector<std::unique_ptr<Query::Prepared>>, std::less<>> statements_;
 };
 
+}  // namespace storage
 }  // namespace bydiv
