@@ -133,9 +133,15 @@ v1::Job EmbeddedSystem::search(const Work& work) {
     return after;
   } catch (const CallError& error) {
     if (error.kind() != CallError::Kind::kStopped) throw;
-    if (parts_->workers.valid()) parts_->workers.get();
-    throw std::runtime_error("interrupted; the same command resumes the search");
+    throw_stop_cause();
   }
+}
+
+double EmbeddedSystem::start_devices() { return parts_->start_workers(); }
+
+void EmbeddedSystem::throw_stop_cause() {
+  if (parts_->workers.valid()) parts_->workers.get();
+  throw std::runtime_error("interrupted; the same command resumes the search");
 }
 
 }  // namespace bydiv

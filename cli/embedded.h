@@ -36,6 +36,11 @@ class EmbeddedSystem {
   // DeviceError if a device fails; the system is of no further use then.
   v1::Job search(const Work& work);
 
+  // For a caller that submits and follows jobs itself. The first returns the devices' joint speed.
+  // The second tells why a call ended with CallError::Kind::kStopped, as search() does.
+  double start_devices();
+  [[noreturn]] void throw_stop_cause();
+
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;

@@ -43,6 +43,8 @@ class FactorLog {
   std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
 
+}  // namespace
+
 Progress progress_of(const v1::Job& job) {
   return {job_progress(job),
           job.has_seconds_left()
@@ -58,8 +60,6 @@ std::vector<Cell> factor_row(const Hit& hit) {
   return {Cell::wide(hit.exponent), Cell::wide(hit.divisor),
           k * twice_n + 1 == hit.divisor ? Cell::wide(k) : Cell(), bit_length(hit.divisor)};
 }
-
-}  // namespace
 
 std::string_view job_state_name(const v1::Job& job) {
   switch (job.state()) {

@@ -7,6 +7,7 @@
 
 #include "cli/operator_client.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 
 namespace bydiv {
 
@@ -15,6 +16,8 @@ namespace bydiv {
 // From 0 to 1.
 [[nodiscard]] double job_progress(const v1::Job& job);
 
+[[nodiscard]] Progress progress_of(const v1::Job& job);
+
 // `speed` is the cost per second of the devices that would do the job; 0 if there are none.
 void log_plan(const v1::Job& job, double speed);
 void print_plan(const v1::Job& job, double speed, Format format);
@@ -22,6 +25,9 @@ void print_plan(const v1::Job& job, double speed, Format format);
 // Shows progress and new factors until the job is done, through any outage of the coordinator.
 // Throws if the job is cancelled or stalls, and CallError if the client is stopped.
 v1::Job follow_job(const OperatorClient& client, const v1::SubmitResponse& submitted);
+
+// The columns exponent, factor, k and bits.
+[[nodiscard]] std::vector<Cell> factor_row(const Hit& hit);
 
 // Every factor of a job, ascending.
 void print_answer(const OperatorClient& client, const v1::Job& job, Format format);

@@ -10,9 +10,10 @@ namespace {
 
 using OperatorStub = v1::OperatorService::Stub;
 
-constexpr double kOperatorCallSeconds = 60;
 constexpr double kSubmitSeconds = 1800;  // a list can hold 100 million exponents
 constexpr double kBackupSeconds = 6 * 3600;
+
+}  // namespace
 
 void describe_work(const Work& work, v1::JobSpec* spec) {
   to_proto(work.block, spec->mutable_block());
@@ -25,19 +26,6 @@ void describe_work(const Work& work, v1::JobSpec* spec) {
   spec->set_stop_at_first(work.stop_at_first);
   spec->set_skip_factored(work.skip_factored);
   if (work.witness_bits) spec->set_witness_bits(*work.witness_bits);
-}
-
-}  // namespace
-
-template <class Stub, class Request, class Response>
-Response OperatorClient::unary(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                                            Response*),
-                               const Request& request) const {
-  Stub stub(connection_.channel());
-  Response response;
-  call(kOperatorCallSeconds,
-       [&](grpc::ClientContext* context) { return (stub.*method)(context, request, &response); });
-  return response;
 }
 
 v1::SubmitResponse OperatorClient::submit(const Work& work, int priority) const {

@@ -11,6 +11,9 @@
 
 namespace bydiv {
 
+// A list of exponents is left out: it travels beside the spec.
+void describe_work(const Work& work, v1::JobSpec* spec);
+
 // Each call is one attempt. It throws InputError if the coordinator finds fault with what was
 // asked, and otherwise CallError.
 class OperatorClient {
@@ -32,13 +35,22 @@ class OperatorClient {
   [[nodiscard]] u32 lift_quarantine(const std::string& device) const;
   void backup(const std::function<void(std::string_view bytes)>& write) const;
 
+  // A plain call to any service. The caller includes that service's header.
+  template <class Stub, class Request, class Response, class Status>
+  Response unary(Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
+                 const Request& request) const {
+    constexpr double kSeconds = 60;
+    Stub stub(connection_.channel());
+    Response response;
+    call(kSeconds, [&](grpc::ClientContext* context) -> Status {
+      return (stub.*method)(context, request, &response);
+    });
+    return response;
+  }
+
  private:
   [[nodiscard]] v1::SubmitResponse send_job(const Work& work, v1::SubmitRequest first) const;
   void call(double timeout_seconds, const Connection::Call& body) const;
-
-  template <class Stub, class Request, class Response>
-  Response unary(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
-                 const Request& request) const;
 
   Connection connection_;
   std::stop_token stop_;

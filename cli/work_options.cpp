@@ -72,17 +72,6 @@ void require_primes(const Exponents& exponents, std::string_view text) {
   }
 }
 
-Range read_bits(const std::string& text) {
-  const auto [low, high] = parse_interval(text, "--bits");
-  if (high > 128) {
-    throw InputError(fmt::format("--bits '{}' is past the limit: divisors end at 2^128", text));
-  }
-  if (low == high) {
-    throw InputError(fmt::format("--bits range '{}' is empty: it means 2^LO <= q < 2^HI", text));
-  }
-  return Range::bits(static_cast<int>(low), static_cast<int>(high));
-}
-
 Range read_range(const Arguments& arguments) {
   arguments.at_most_one({"--bits", "--k", "--divisors"});
   if (arguments.given("--bits")) return read_bits(arguments.text("--bits"));
@@ -139,6 +128,17 @@ void check_work_limits(Work& work) {
 
 }  // namespace
 
+Range read_bits(const std::string& text) {
+  const auto [low, high] = parse_interval(text, "--bits");
+  if (high > 128) {
+    throw InputError(fmt::format("--bits '{}' is past the limit: divisors end at 2^128", text));
+  }
+  if (low == high) {
+    throw InputError(fmt::format("--bits range '{}' is empty: it means 2^LO <= q < 2^HI", text));
+  }
+  return Range::bits(static_cast<int>(low), static_cast<int>(high));
+}
+
 Options exponent_options() {
   return {
       {"EXPONENTS", "", "66362159, M66362159, 11,23,29 or 1000:2000 (its primes, ends included)"},
@@ -189,8 +189,8 @@ Options work_options() {
   });
 }
 
-Work read_work(const Arguments& arguments) {
-  Work work{{{}, read_range(arguments), arguments.given("--composite")}};
+Work read_work_rules(const Arguments& arguments) {
+  Work work;
   work.stop_at_first = arguments.given("--stop-at-first");
   work.skip_factored = arguments.given("--skip-factored");
   if (arguments.text("--method") == "ladder") work.method = Method::kLadder;
@@ -198,6 +198,12 @@ Work read_work(const Arguments& arguments) {
   if (arguments.given("--witness-bits")) {
     work.witness_bits = static_cast<int>(arguments.number("--witness-bits", 0, kNoWitnesses));
   }
+  return work;
+}
+
+Work read_work(const Arguments& arguments) {
+  Work work = read_work_rules(arguments);
+  work.block = {{}, read_range(arguments), arguments.given("--composite")};
   read_work_exponents(arguments, work);
   check_work_limits(work);
   return work;

@@ -21,6 +21,9 @@ namespace bydiv {
 // not prime is refused.
 [[nodiscard]] std::optional<Exponents> read_exponents(const Arguments& arguments, bool composite);
 
+// Parses the LO:HI of --bits.
+[[nodiscard]] Range read_bits(const std::string& text);
+
 struct Work {
   Block block;
   bool stop_at_first = false;
@@ -33,6 +36,9 @@ struct Work {
 
 // With --dry-run.
 [[nodiscard]] Options work_options();
+
+// How to search, with an empty block.
+[[nodiscard]] Work read_work_rules(const Arguments& arguments);
 
 // Throws InputError for work that is malformed, empty or past the limits.
 [[nodiscard]] Work read_work(const Arguments& arguments);
