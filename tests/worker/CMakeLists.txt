@@ -1,0 +1,3 @@
+bydiv_test(worker_test
+  SOURCES slicer_test.cpp worker_test.cpp
+  LIBRARIES bydiv_worker)
