@@ -51,7 +51,7 @@ struct EngineOptions {
   // No answer depends on the rest. Tests set them; 0 lets the engine choose.
   u32 sieve_limit = 0;    // the largest sieving prime
   u32 hit_capacity = 0;   // the hits that one GPU launch can hold
-  bool portable = false;  // the CPU engine leaves AVX2 and FMA unused
+  bool portable = false;  // the CPU engine leaves vector extensions unused
 };
 
 struct GpuSurvey {

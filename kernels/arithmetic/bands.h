@@ -15,17 +15,20 @@ namespace bydiv {
 // Two doubles cannot hold more than 92 bits with room to reduce, and three would be no faster than
 // integers.
 inline constexpr Band kFp64Bands[] = {
-    {Form::kOneLimb, 0, 8},         {Form::kOneLimb, 8, 16},     {Form::kOneLimb, 16, 27},
-    {Form::kOneLimb, 27, 50},       {Form::kNarrow, 50, 64, 20}, {Form::kNarrow, 64, 76, 25},
-    {Form::kWide, 76, 82, 32},      {Form::kWide, 82, 87, 37},   {Form::kWide, 87, 90, 40},
-    {Form::kWide, 90, 91, 41},      {Form::kWide, 91, 92, 42},   {Form::kMontgomery4, 92, 117},
-    {Form::kMontgomery5, 117, 128},
+    {Form::kOneLimb, 0, 8},        {Form::kOneLimb, 8, 16},        {Form::kOneLimb, 16, 27},
+    {Form::kOneLimb, 27, 50},      {Form::kNarrow, 50, 68, 17},    {Form::kNarrow, 68, 76, 25},
+    {Form::kWide, 76, 80, 30},     {Form::kWide, 80, 83, 33},      {Form::kWide, 83, 87, 37},
+    {Form::kWide, 87, 90, 40},     {Form::kWide, 90, 91, 41},      {Form::kWide, 91, 92, 42},
+    {Form::kMontgomery4, 92, 117}, {Form::kMontgomery5, 117, 128},
 };
 inline constexpr Band kIntegerBands[] = {
     {Form::kMontgomery2, 0, 8},     {Form::kMontgomery2, 8, 16},  {Form::kMontgomery2, 16, 27},
     {Form::kMontgomery2, 27, 57},   {Form::kMontgomery3, 57, 87}, {Form::kMontgomery4, 87, 117},
     {Form::kMontgomery5, 117, 128},
 };
+
+// The stepper has no use for a form. It takes narrower words below 2^32.
+inline constexpr Band kStepperBands[] = {{{}, 0, 8}, {{}, 8, 16}, {{}, 16, 32}, {{}, 32, 64}};
 
 constexpr int montgomery_limbs(Form form) {
   return static_cast<int>(form) - static_cast<int>(Form::kMontgomery2) + 2;

@@ -65,19 +65,37 @@ struct Schedule {
   }
 };
 
-// Runs the schedule on several independent ladders, whose operations hide each other's latency.
+// One step of several independent ladders, whose operations hide each other's latency. Those with a
+// long step take it in two halves, which shortens the chains that a processor must see past.
+template <class Ladder, int kCount>
+BYDIV_HD void step_together(const typename Ladder::Setup& setup, Ladder (&ladders)[kCount],
+                            bool doubling) {
+  if constexpr (requires { typename Ladder::Half; }) {
+    typename Ladder::Half halves[kCount];
+    BYDIV_UNROLL
+    for (int i = 0; i < kCount; ++i) halves[i] = ladders[i].begin_square(setup);
+    if (doubling) {
+      BYDIV_UNROLL
+      for (int i = 0; i < kCount; ++i) ladders[i].template finish_square<true>(setup, halves[i]);
+    } else {
+      BYDIV_UNROLL
+      for (int i = 0; i < kCount; ++i) ladders[i].template finish_square<false>(setup, halves[i]);
+    }
+  } else if (doubling) {
+    BYDIV_UNROLL
+    for (int i = 0; i < kCount; ++i) ladders[i].template square<true>(setup);
+  } else {
+    BYDIV_UNROLL
+    for (int i = 0; i < kCount; ++i) ladders[i].template square<false>(setup);
+  }
+}
+
 template <class Ladder, int kCount>
 BYDIV_HD void Pow2ModWindowed(const typename Ladder::Setup& setup, Ladder (&ladders)[kCount]) {
   u64 bits = setup.schedule.bits;
   BYDIV_NO_UNROLL
   for (int step = setup.schedule.steps; step > 0; --step, bits <<= 1) {
-    if (static_cast<i64>(bits) < 0) {
-      BYDIV_UNROLL
-      for (int i = 0; i < kCount; ++i) ladders[i].template square<true>(setup);
-    } else {
-      BYDIV_UNROLL
-      for (int i = 0; i < kCount; ++i) ladders[i].template square<false>(setup);
-    }
+    step_together(setup, ladders, static_cast<i64>(bits) < 0);
   }
 }
 

@@ -1,8 +1,8 @@
 // Integer arithmetic modulo any q of up to 64 bits, and the powers of two built on it.
 //
 // A modulus type supplies a cached q, an encoding of residues that keeps their order, and
-// multiply() and shift() in place. Modulus64 is the one for GPUs; the CPU engine has its own, on
-// MulMod64.
+// multiply() and shift() in place. CachedModulus is the one for GPUs; the CPU engine has its own,
+// on MulMod64.
 #pragma once
 
 #include "kernels/arithmetic/bits.h"
@@ -10,45 +10,58 @@
 namespace bydiv {
 
 // Divides by multiplying with a cached reciprocal (Möller and Granlund's two-by-one division). Both
-// q and its residues are held shifted up, so that q's top bit is set.
-class Modulus64 {
+// q and its residues are held shifted up, so that q's top bit is set in a Word.
+template <class Word, class DoubleWord>
+class CachedModulus {
  public:
-  // Requires q >= 2.
-  BYDIV_HD explicit Modulus64(u64 q)
-      : shift_(leading_zeros(q)),
-        divisor_(q << shift_),
-        reciprocal_(static_cast<u64>(kMaxU128 / divisor_)) {}  // the quotient's bit 64 is implied
+  // Requires q >= 2, and that it fits a Word.
+  BYDIV_HD explicit CachedModulus(u64 q)
+      : shift_(leading_zeros(q) - (64 - kBits)),
+        divisor_(static_cast<Word>(q << shift_)),
+        reciprocal_(static_cast<Word>(~DoubleWord{0} / divisor_)) {}  // its top bit is implied
 
   // Requires value < q.
-  [[nodiscard]] BYDIV_HD u64 encode(u64 value) const { return value << shift_; }
-  [[nodiscard]] BYDIV_HD u64 decode(u64 residue) const { return residue >> shift_; }
+  [[nodiscard]] BYDIV_HD u64 encode(u64 value) const { return static_cast<Word>(value << shift_); }
+  [[nodiscard]] BYDIV_HD u64 decode(u64 residue) const {
+    return static_cast<Word>(residue) >> shift_;
+  }
 
   // residue = residue * factor mod q, for encoded residues.
   BYDIV_HD void multiply(u64& residue, u64 factor) const {
-    const u128 product = u128{residue} * decode(factor);
-    residue = remainder(static_cast<u64>(product >> 64), static_cast<u64>(product));
+    const DoubleWord product = DoubleWord{static_cast<Word>(residue)} * decode(factor);
+    residue = remainder(static_cast<Word>(product >> kBits), static_cast<Word>(product));
   }
 
   // residue = residue * 2^bits mod q, for 0 < bits < 64.
   BYDIV_HD void shift(u64& residue, int bits) const {
     assert(bits > 0 && bits < 64);
-    residue = remainder(residue >> (64 - bits), residue << bits);
+    auto word = static_cast<Word>(residue);
+    if (kBits < 64 && bits >= kBits) {
+      word = remainder(word, 0);
+      bits -= kBits;
+    }
+    residue = remainder(word >> 1 >> (kBits - 1 - bits), word << bits);
   }
 
  private:
+  static constexpr int kBits = 8 * sizeof(Word);
+
   // The estimate of the quotient is at most one too high or one too low.
-  [[nodiscard]] BYDIV_HD u64 remainder(u64 high, u64 low) const {
+  [[nodiscard]] BYDIV_HD Word remainder(Word high, Word low) const {
     assert(high < divisor_);
-    const u128 estimate = u128{high} * reciprocal_ + (u128{high} << 64 | low);
-    u64 rest = low - (static_cast<u64>(estimate >> 64) + 1) * divisor_;
-    if (rest > static_cast<u64>(estimate)) rest += divisor_;
+    const DoubleWord estimate = DoubleWord{high} * reciprocal_ + (DoubleWord{high} << kBits | low);
+    Word rest = low - (static_cast<Word>(estimate >> kBits) + 1) * divisor_;
+    if (rest > static_cast<Word>(estimate)) rest += divisor_;
     return rest >= divisor_ ? rest - divisor_ : rest;
   }
 
   int shift_;
-  u64 divisor_;
-  u64 reciprocal_;
+  Word divisor_;
+  Word reciprocal_;
 };
+
+using Modulus32 = CachedModulus<u32, u64>;
+using Modulus64 = CachedModulus<u64, u128>;
 
 // 2^exponent mod q, encoded. For base 2 a window's power is a shift: five bits of the exponent cost
 // five squarings and one shift.
@@ -62,6 +75,7 @@ BYDIV_HD u64 pow2_by_shifts(const Modulus& modulus, u64 exponent) {
   while (left > 0) {
     const int width = left < kWindowBits ? left : kWindowBits;
     left -= width;
+    BYDIV_NO_UNROLL
     for (int i = 0; i < width; ++i) modulus.multiply(residue, residue);
     const int window = static_cast<int>(exponent >> left) & ((1 << width) - 1);
     if (window != 0) modulus.shift(residue, window);
@@ -98,12 +112,14 @@ BYDIV_HD u64 pow2_by_table(const Modulus& modulus, int window_bits, const u64* p
     if (done == 64) {
       residue = power;
     } else {
+      BYDIV_NO_UNROLL
       for (int i = position; i < done; ++i) modulus.multiply(residue, residue);
       modulus.multiply(residue, power);
     }
     done = position;
     rest &= (u64{1} << position) - 1;
   }
+  BYDIV_NO_UNROLL
   for (int i = 0; i < done; ++i) modulus.multiply(residue, residue);
   return residue;
 }

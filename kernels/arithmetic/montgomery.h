@@ -16,7 +16,7 @@ template <int kLimbs>
 struct MontgomerySetup {
   static constexpr int kWidth = kLimbBits * kLimbs;
   // A wider leading window costs more in shifts than the squaring that it saves.
-  static constexpr int kMaxWindow = 64;
+  static constexpr int kMaxWindow = 80;
 
   // A step turns 2^(kWidth + e) into 2^(kWidth + 2e + bit). So the ladder runs on the exponent less
   // kWidth, and ends at 2^p mod q itself.
@@ -72,10 +72,9 @@ struct MontgomeryLadder {
       column >>= kLimbBits;
       x[i] = setup.start[i];
     }
-    u32 inverse = (3 * q[0]) ^ 2;  // right to 5 bits; each round doubles that
+    negated_inverse = 0 - ((3 * q[0]) ^ 2);  // right to 5 bits; each round doubles that
     BYDIV_UNROLL
-    for (int round = 0; round < 3; ++round) inverse *= 2 - q[0] * inverse;
-    negated_inverse = 0 - inverse;
+    for (int round = 0; round < 3; ++round) negated_inverse *= 2 + q[0] * negated_inverse;
     scaled_reciprocal = float_reciprocal(scaled(q));
 
     BYDIV_NO_UNROLL

@@ -38,21 +38,20 @@ struct OneLimbLadder {
   OneLimbLadder() = default;
   BYDIV_HD OneLimbLadder(const Setup& setup, const Real& j)
       : q(exact_fma(j, Real(setup.stride), Real(setup.first))), inverse(reciprocal(q)) {
-    const Real power(power_of_two(setup.schedule.window));
-    x = exact_fma(-nearest_integer(power, inverse), q, power);
+    Real power(power_of_two(setup.schedule.window));
+    x = exact_fma(-nearest(power, inverse), q, power);
   }
 
   template <bool kDouble>
   BYDIV_HD void square(const Setup& /*setup*/) {
-    const Real y = kDouble ? exact_sum(x, x) : x;
-    const Real high = x * y;  // < 2^100
-    const Real low = exact_fma(x, y, -high);
-    x = exact_sum(exact_fma(-nearest_integer(high, inverse), q, high), low);
+    Real y = kDouble ? exact_sum(x, x) : x;
+    Real high = x * y;  // < 2^100
+    Real low = exact_fma(x, y, -high);
+    x = exact_sum(exact_fma(-nearest(high, inverse), q, high), low);
   }
 
   [[nodiscard]] BYDIV_HD Real closeness(const Setup& /*setup*/) const {
-    const Real ratio = x * inverse;
-    return ratio - nearest_integer(x, inverse);
+    return rounded_fma(x, inverse, -nearest(x, inverse));
   }
 
   [[nodiscard]] BYDIV_HD bool is_hit(const Setup& setup) const {

@@ -1,5 +1,7 @@
 // What the FP64 ladders ask of their number type. `Real` is double, a vector of doubles in the CPU
 // engine, or a type in the tests that checks every exact_ step against unbounded integers.
+//
+// Locals of that type are not const: GCC 12 keeps a const struct in memory.
 #pragma once
 
 #include <cmath>
@@ -22,17 +24,19 @@ BYDIV_HD Real exact_sum(const Real& a, const Real& b) {
 }
 
 // 2^n, for -1022 <= n <= 1023.
-BYDIV_HD double power_of_two(int n) {
-  return same_bits<double>(static_cast<u64>(1023 + n) << 52);
+BYDIV_HD double power_of_two(int n) { return same_bits<double>(static_cast<u64>(1023 + n) << 52); }
+
+// 1.5 * 2^52 units of 2^unit_bits, and `extra` units more. Adding it to a value of at most 2^51
+// units leaves a multiple of the unit.
+BYDIV_HD double rounder_for(int unit_bits, u32 extra = 0) {
+  return same_bits<double>(static_cast<u64>(1075 + unit_bits) << 52 | u64{1} << 51 | extra);
 }
 
-// Adding this to a value of at most 2^51 units leaves a multiple of the unit 2^unit_bits.
-BYDIV_HD double rounder_for(int unit_bits) { return 0x1.8p52 * power_of_two(unit_bits); }
-
-// The whole number nearest to a * b, for |a * b| <= 2^51.
+// The multiple of 2^unit_bits nearest to a * b, for at most 2^51 of them.
 template <class Real>
-BYDIV_HD Real nearest_integer(const Real& a, const Real& b) {
-  return exact_sum(rounded_fma(a, b, Real(rounder_for(0))), Real(-rounder_for(0)));
+BYDIV_HD Real nearest(const Real& a, const Real& b, int unit_bits = 0) {
+  Real rounder(rounder_for(unit_bits));
+  return exact_sum(rounded_fma(a, b, rounder), -rounder);
 }
 
 // 1 / x with a relative error of at most kRoughReciprocalError.
@@ -50,8 +54,8 @@ BYDIV_HD double rough_reciprocal(double x) {
 // 1 / x, off by half a unit in the last place and a further 2^-56.9 of its value at most.
 template <class Real>
 BYDIV_HD Real reciprocal(const Real& x) {
-  const Real rough = rough_reciprocal(x);
-  const Real error = rounded_fma(-x, rough, Real(1.0));
+  Real rough = rough_reciprocal(x);
+  Real error = rounded_fma(-x, rough, Real(1.0));
   return rounded_fma(rough, rounded_fma(error, error, error), rough);
 }
 

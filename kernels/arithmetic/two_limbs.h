@@ -1,7 +1,8 @@
 // The FP64 ladders for 2^50 <= q < 2^92. docs/arithmetic.md derives the bounds quoted here.
 //
 // With the unit G = 2^split_bits, q = q1 + q0 and x = a + b, where q1 and a are multiples of G and
-// |q0| <= G / 2. A squaring takes the quotient by q in two parts, m1 (a multiple of G) and m0.
+// |q0| <= G / 2. A squaring takes the quotient by q in two parts, m1 (a multiple of G) and m0. To
+// double as well, it rounds m0 to halves, and doubles the result in its last operations.
 //
 //              operations   |x|       |b|     exact for
 //   narrow     23           0.51 q    G / 2   2^10 G^2 <= q < 2^51 G, G <= 2^25
@@ -35,13 +36,12 @@ template <bool kWide>
 struct TwoLimbSetup {
   // m1 is taken this many units low. The middle sums then stay above the terms that are added to
   // them, which makes their differences exact.
-  static constexpr int kBias = kWide ? 6 : 3;
+  static constexpr int kBias = kWide ? 4 : 2;
 
   Schedule schedule;  // without the last step, which closeness() and is_hit() take
   Limbs first;
   Limbs stride;  // inexact only if the progression has no second term in the band
-  double rounder;
-  double biased_rounder;
+  int split_bits;
   double tolerance;
   int witness_bits;
 
@@ -49,12 +49,11 @@ struct TwoLimbSetup {
       : schedule(progression.exponent, 2 * floor_log2(progression.first) - 1),  // 2^window <= q^2/2
         first(progression.first, band.split_bits),
         stride(progression.stride, band.split_bits),
-        rounder(rounder_for(band.split_bits)),
-        biased_rounder(rounder + kBias * power_of_two(band.split_bits)),
-        // closeness() leaves out at most 8.8 G^2 / q, and its roundings come to less than G / 2^48.
+        split_bits(band.split_bits),
+        // closeness() leaves out at most 8 G^2 / q, and its roundings come to less than G / 2^47.
         tolerance(largest_hit_share(progression) +
                   power_of_two(2 * band.split_bits + 4 - floor_log2(progression.first)) +
-                  power_of_two(band.split_bits - 48)),
+                  power_of_two(band.split_bits - 47)),
         witness_bits(progression.witness_bits) {
     assert(progression.exponent >= kFirstFp64Exponent && progression.exponent % 2 == 1);
     assert(floor_log2(progression.first) >= band.low_bits);
@@ -80,65 +79,77 @@ struct TwoLimbLadder {
     q1 = exact_fma(j, Real(setup.stride.high), Real(setup.first.high));
     Real low;
     if constexpr (kWide) {  // j * stride.low can pass 2^53
-      const Real units = exact_sum(rounded_fma(j, Real(setup.stride.low), Real(setup.rounder)),
-                                   Real(-setup.rounder));
+      Real units = nearest(j, Real(setup.stride.low), setup.split_bits);
       q1 = exact_sum(q1, units);
       low = exact_sum(exact_fma(j, Real(setup.stride.low), -units), Real(setup.first.low));
     } else {
       low = exact_fma(j, Real(setup.stride.low), Real(setup.first.low));
     }
-    const Real carry = nearest_unit(setup, low);
-    q1 = exact_sum(q1, carry);
-    q0 = exact_sum(low, -carry);
+    split<false>(setup, q1, low, q1, q0);
     inverse = reciprocal(q1);
 
     // The leading window is a square with no low limb, and needs only the reduction.
-    const Real power(power_of_two(setup.schedule.window));
-    const Real m1 = high_quotient(setup, power);
-    const Sum sum = add_product(exact_fma(-m1, q1, power), -m1, q0);
-    const Real m0 = nearest_integer(sum.rounded, inverse);
-    const Real rest = exact_fma(-m0, q1, sum.rounded);
+    Real power(power_of_two(setup.schedule.window));
+    Real m1 = high_quotient(setup, power);
+    Sum sum = add_product(exact_fma(-m1, q1, power), -m1, q0);
+    Real m0 = nearest(sum.rounded, inverse);
+    Real rest = exact_fma(-m0, q1, sum.rounded);
     if constexpr (kWide) {
-      const Real anchor = exact_sum(exact_sum(rest, Real(setup.rounder)), sum.error);
-      const Sum total = add_product(anchor, -m0, q0);
-      a = exact_sum(total.rounded, Real(-setup.rounder));
+      Real rounder(rounder_for(setup.split_bits));
+      Sum total = add_product(exact_sum(exact_sum(rest, rounder), sum.error), -m0, q0);
+      a = exact_sum(total.rounded, -rounder);
       b = total.error;
     } else {
-      normalize(setup, rest, exact_fma(-m0, q0, sum.error));
+      split<false>(setup, rest, exact_fma(-m0, q0, sum.error), a, b);
+    }
+  }
+
+  // The part of a squaring that is the same whether or not it doubles. x^2 - m1 * q is the sum of
+  // the two and, in the wide form, of b^2.
+  struct Half {
+    Real high;
+    Real low;
+  };
+
+  [[nodiscard]] BYDIV_HD Half begin_square(const Setup& setup) const {
+    Real m1;
+    Sum first = add_product(reduce_top(setup, m1), exact_sum(a, a), b);
+    Sum second = add_product(first.rounded, -m1, q0);
+    return {second.rounded,
+            exact_sum(kWide ? first.error : exact_fma(b, b, first.error), second.error)};
+  }
+
+  template <bool kDouble>
+  BYDIV_HD void finish_square(const Setup& setup, const Half& half) {
+    constexpr int kHalves = kDouble ? -1 : 0;
+    Real m0 = nearest(half.high, inverse, kHalves);  // < 3.3 G, or wide 6 G
+    Real rest = exact_fma(-m0, q1, half.high);
+    if constexpr (kWide) {
+      // Beside the rounder, sums are rounded to multiples of G, or of its half.
+      Real anchor = exact_sum(half.low, Real(rounder_for(setup.split_bits + kHalves)));
+      Sum third = add_product(exact_sum(rest, anchor), b, b);
+      Sum fourth = add_product(third.rounded, -m0, q0);
+      a = scaled_sum<kDouble>(fourth.rounded, Real(-rounder_for(setup.split_bits)));
+      b = exact_sum(third.error, fourth.error);
+      if constexpr (kDouble) b = exact_sum(b, b);
+    } else {
+      // The low terms come to less than 2.9 G^2: under 2^53 halves.
+      split<kDouble>(setup, rest, exact_fma(-m0, q0, half.low), a, b);
     }
   }
 
   template <bool kDouble>
   BYDIV_HD void square(const Setup& setup) {
-    const Real a2 = exact_sum(a, a);
-    const Real by = kDouble ? exact_sum(b, b) : b;
-    Real m1;
-    const Real top = reduce_top(setup, kDouble ? a2 : a, m1);
-    const Sum first = add_product(top, a2, by);
-    const Sum second = add_product(first.rounded, -m1, q0);
-    const Real m0 = nearest_integer(second.rounded, inverse);  // < 9.5 G
-    const Real rest = exact_fma(-m0, q1, second.rounded);
-    if constexpr (kWide) {
-      // Beside the rounder, sums are rounded to multiples of G.
-      const Real errors = exact_sum(exact_sum(first.error, Real(setup.rounder)), second.error);
-      const Sum third = add_product(exact_sum(rest, errors), b, by);
-      const Sum fourth = add_product(third.rounded, -m0, q0);
-      a = exact_sum(fourth.rounded, Real(-setup.rounder));
-      b = exact_sum(third.error, fourth.error);
-    } else {
-      // The four low terms come to less than 5.1 G^2 < 2^53.
-      const Real errors = exact_sum(exact_fma(b, by, first.error), second.error);
-      normalize(setup, rest, exact_fma(-m0, q0, errors));
-    }
+    finish_square<kDouble>(setup, begin_square(setup));
   }
 
   // The last step, always a doubling one, taken only as far as the fraction of its quotient.
   [[nodiscard]] BYDIV_HD Real closeness(const Setup& setup) const {
-    const Real a2 = exact_sum(a, a);
     Real m1;
-    const Real top = reduce_top(setup, a2, m1);
-    const Real sum = rounded_fma(-m1, q0, rounded_fma(a2, exact_sum(b, b), top));
-    return rounded_fma(sum, inverse, -nearest_integer(sum, inverse));
+    Real top = reduce_top(setup, m1);
+    Real sum = rounded_fma(-m1, q0, rounded_fma(exact_sum(a, a), b, top));
+    Real half = rounded_fma(sum, inverse, -nearest(sum, inverse, -1));
+    return half + half;
   }
 
   [[nodiscard]] BYDIV_HD bool is_hit(const Setup& setup) const {
@@ -155,29 +166,36 @@ struct TwoLimbLadder {
 
   // base + x * y, in two parts that lose nothing.
   BYDIV_HD static Sum add_product(const Real& base, const Real& x, const Real& y) {
-    const Real rounded = rounded_fma(x, y, base);
+    Real rounded = rounded_fma(x, y, base);
     return {rounded, exact_fma(x, y, exact_sum(base, -rounded))};
   }
 
-  BYDIV_HD static Real nearest_unit(const Setup& setup, const Real& value) {
-    return exact_sum(value + Real(setup.rounder), Real(-setup.rounder));
+  // x + y, or 2x + y.
+  template <bool kDouble>
+  BYDIV_HD static Real scaled_sum(const Real& x, const Real& y) {
+    return kDouble ? exact_fma(x, Real(2.0), y) : exact_sum(x, y);
+  }
+
+  // Writes high + low, or twice that, as a multiple of G and a rest of at most G / 2.
+  template <bool kDouble>
+  BYDIV_HD static void split(const Setup& setup, Real high, Real low, Real& units, Real& rest) {
+    Real rounder(rounder_for(setup.split_bits));
+    Real carry =
+        exact_sum(kDouble ? rounded_fma(low, Real(2.0), rounder) : low + rounder, -rounder);
+    units = scaled_sum<kDouble>(high, carry);
+    rest = scaled_sum<kDouble>(low, -carry);
   }
 
   [[nodiscard]] BYDIV_HD Real high_quotient(const Setup& setup, const Real& value) const {
-    return exact_sum(rounded_fma(value, inverse, Real(setup.rounder)), Real(-setup.biased_rounder));
+    return exact_sum(rounded_fma(value, inverse, Real(rounder_for(setup.split_bits))),
+                     Real(-rounder_for(setup.split_bits, Setup::kBias)));
   }
 
-  // a * ay - m1 * q1: a multiple of G^2, within 0.77 G q of kBias G q.
-  BYDIV_HD Real reduce_top(const Setup& setup, const Real& ay, Real& m1) const {
-    const Real high = a * ay;
+  // a^2 - m1 * q1: a multiple of G^2, within 0.64 G q of kBias G q.
+  BYDIV_HD Real reduce_top(const Setup& setup, Real& m1) const {
+    Real high = a * a;
     m1 = high_quotient(setup, high);
-    return exact_sum(exact_fma(-m1, q1, high), exact_fma(a, ay, -high));
-  }
-
-  BYDIV_HD void normalize(const Setup& setup, const Real& high, const Real& low) {
-    const Real carry = nearest_unit(setup, low);
-    a = exact_sum(high, carry);
-    b = exact_sum(low, -carry);
+    return exact_sum(exact_fma(-m1, q1, high), exact_fma(a, a, -high));
   }
 };
 

@@ -18,7 +18,7 @@ namespace {
 // One thread's share of the engine: it takes a batch from sieve to hits.
 class CpuLane {
  public:
-  explicit CpuLane(bool avx2) : avx2_(avx2) {}
+  explicit CpuLane(const VectorExtension& vectors) : vectors_(vectors) {}
 
   // Returns the number of candidates tested.
   u64 search(const Task& task, std::span<const u64> exponents, const Batch& batch,
@@ -49,15 +49,15 @@ class CpuLane {
 
  private:
   void climb(Candidates candidates, std::vector<Hit>& hits) {
-    const size_t room = candidates.count + TileSieve::kSlack;
+    const size_t room = candidates.count + Candidates::kSlack;
     for (std::vector<u32>* positions : {&close_, &hit_}) {
       if (positions->size() < room) positions->resize(room);
     }
-    if (avx2_) {
-      candidates.count = screen_with_avx2(candidates, close_.data());
+    if (vectors_.screen != nullptr) {
+      candidates.count = vectors_.screen(candidates, close_.data());
       candidates.positions = close_.data();
       if (candidates.count == 0) return;
-      std::fill_n(&close_[candidates.count], TileSieve::kSlack, 0);
+      std::fill_n(&close_[candidates.count], Candidates::kSlack, 0);
     }
     const Progression& progression = candidates.progression;
     for (const u32 j : std::span(hit_).first(test_portably(candidates, hit_.data()))) {
@@ -75,7 +75,7 @@ class CpuLane {
     }
   }
 
-  bool avx2_;
+  VectorExtension vectors_;
   SieveModuli moduli_;
   TileSieve sieve_;
   std::vector<u32> close_;
@@ -84,12 +84,12 @@ class CpuLane {
 
 class CpuEngine final : public SievingEngine {
  public:
-  CpuEngine(const EngineOptions& options, int threads, bool avx2)
+  CpuEngine(const EngineOptions& options, int threads, const VectorExtension& vectors)
       : SievingEngine({Device::Kind::kCpu, 0, "cpu",
-                       fmt::format("CPU, {} thread{}{}", threads, threads == 1 ? "" : "s",
-                                   avx2 ? ", AVX2" : "")},
+                       fmt::format("CPU, {} thread{}, {}", threads, threads == 1 ? "" : "s",
+                                   vectors.name != nullptr ? vectors.name : "no vectors")},
                       options, threads),
-        lanes_(threads, CpuLane(avx2)) {}
+        lanes_(threads, CpuLane(vectors)) {}
 
  private:
   // A task below this takes less time than starting a thread does.
@@ -139,7 +139,7 @@ class CpuEngine final : public SievingEngine {
 std::unique_ptr<SearchEngine> make_cpu_engine(const EngineOptions& options) {
   auto engine =
       std::make_unique<CpuEngine>(options, options.threads > 0 ? options.threads : usable_cores(),
-                                  !options.portable && have_avx2());
+                                  options.portable ? VectorExtension{} : best_vector_extension());
   engine->choose_arithmetic();
   return engine;
 }

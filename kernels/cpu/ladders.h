@@ -1,4 +1,4 @@
-// The CPU engine's ladders, in one build for AVX2 with FMA and one for any processor.
+// The CPU engine's ladders: one build for any processor, and one for each vector extension.
 #pragma once
 
 #include <cstddef>
@@ -7,21 +7,30 @@
 
 namespace bydiv {
 
-// Candidates of one progression. `positions` can be read, and holds positions of the progression,
-// for 64 entries past `count`.
+// Candidates of one progression.
 struct Candidates {
+  // `positions` holds this many more positions of the progression after the last, to fill vectors.
+  static constexpr size_t kSlack = 64;
+
   Progression progression;
   Band band;
   const u32* positions;
   size_t count;
 };
 
-// Each writes the positions of the hits to `hits`, which has room for all, and returns their
-// number.
+// Writes the positions of the hits to `hits`, which has room for all, and returns their number.
 size_t test_portably(const Candidates& candidates, u32* hits);
 
-// Rules out most candidates, but passes some that are not hits: test_portably() decides on those.
+// The same, but these pass some candidates that are not hits: test_portably() decides on those.
 size_t screen_with_avx2(const Candidates& candidates, u32* hits);
-[[nodiscard]] bool have_avx2();
+size_t screen_with_avx512(const Candidates& candidates, u32* hits);
+
+struct VectorExtension {
+  const char* name = nullptr;
+  size_t (*screen)(const Candidates&, u32*) = nullptr;
+};
+
+// The widest that this processor has, or none.
+[[nodiscard]] VectorExtension best_vector_extension();
 
 }  // namespace bydiv

@@ -31,18 +31,14 @@ size_t test_portably(const Candidates& candidates, u32* hits) {
   });
 }
 
-bool have_avx2() {
+VectorExtension best_vector_extension() {
 #ifdef __x86_64__
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-#else
-  return false;
+  if (__builtin_cpu_supports("avx512f")) return {"AVX-512", screen_with_avx512};
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    return {"AVX2", screen_with_avx2};
+  }
 #endif
+  return {};
 }
-
-#ifndef __x86_64__
-size_t screen_with_avx2(const Candidates& candidates, u32* hits) {
-  return test_portably(candidates, hits);
-}
-#endif
 
 }  // namespace bydiv

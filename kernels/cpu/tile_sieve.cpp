@@ -1,5 +1,6 @@
 #include "kernels/cpu/tile_sieve.h"
 
+#include "kernels/cpu/ladders.h"
 #include "kernels/sieve/tables.h"
 
 namespace bydiv {
@@ -7,31 +8,25 @@ namespace {
 
 // Primes below kBlockPrimeLimit strike a block that fits the first-level cache. The rest strike too
 // seldom to repay a visit for each block, and take the whole tile, which fits the second.
-constexpr u32 kBlockBits = 1U << 17;
-constexpr u32 kBlockPrimeLimit = 1U << 13;
+constexpr u32 kBlockBits = 1U << 18;
+constexpr u32 kBlockPrimeLimit = 1U << 15;
 constexpr u32 kStretchBits = 1U << 14;
 
-// Strikes from `next` up to `end`, and returns the first position left.
-inline u32 strike(u64* words, u32 next, u32 prime, u32 end) {
-  for (; next < end; next += prime) words[next / 64] |= u64{1} << next % 64;
-  return next;
-}
-
-// As strike(), for a prime that strikes often. Every eighth strike has the same bit of its byte.
-inline u32 strike_often(u64* words, u32 next, u32 prime, u32 end) {
-  static_assert(std::endian::native == std::endian::little);
-  auto* const bytes = reinterpret_cast<u8*>(words);
-  u32 at[8];
-  u8 mask[8];
-  for (u32 i = 0; i < 8; ++i) {
-    at[i] = (next + i * prime) / 8;
-    mask[i] = static_cast<u8>(1U << (next + i * prime) % 8);
+// Strikes `bits` positions from `words` on, and moves the strikers past them. A prime strikes
+// bits / prime times or once more. Taking that last strike without a branch leaves only loops whose
+// lengths the processor can predict.
+BYDIV_HD void strike(std::span<TileSieve::Striker> strikers, u64* words, u32 bits) {
+  u32 sure = strikers.empty() ? 0 : bits / strikers[0].prime;
+  for (TileSieve::Striker& striker : strikers) {
+    const u32 prime = striker.prime;
+    if (sure * u64{prime} > bits) sure = bits / prime;
+    u32 next = striker.next;
+    _Pragma("GCC unroll 2") for (u32 i = sure; i > 0; --i, next += prime) words[next / 64] |=
+        u64{1} << next % 64;
+    const u32 inside = next < bits ? ~0U : 0;
+    words[(next & inside) / 64] |= u64{inside & 1} << next % 64;
+    striker.next = next + (prime & inside) - bits;
   }
-  for (u8* base = bytes; next + 7 * prime < end; next += 8 * prime, base += prime) {
-    BYDIV_UNROLL
-    for (u32 i = 0; i < 8; ++i) base[at[i]] |= mask[i];
-  }
-  return strike(words, next, prime, end);
 }
 
 }  // namespace
@@ -53,16 +48,24 @@ void TileSieve::start_run(const Run& run) {
 }
 
 BYDIV_CPU_CLONES void TileSieve::lay_patterns(u32 words) {
-  struck_.assign(words, 0);
-  if (moduli_.empty()) return;
   const Patterns& patterns = sieve_patterns();
+  const u64* starts[kPatternCount];
   for (int i = 0; i < kPatternCount; ++i) {
-    if (roots_[i].wheel_inverse == 0) continue;
-    const u32 phase = phase_at(roots_[i], moduli_[i], run_.offset, tile_begin_);
-    const u64* __restrict pattern =
-        &patterns.words[2 * (patterns.first_quad[i] + pattern_quad(phase, moduli_[i]))];
-    u64* __restrict struck = struck_.data();
-    for (u32 word = 0; word < words; ++word) struck[word] |= pattern[word];
+    const u32 quad = moduli_.empty() ? kBlankQuad
+                                     : pattern_quad(patterns.first_quad[i], roots_[i], moduli_[i],
+                                                    run_.offset, tile_begin_);
+    starts[i] = &patterns.words[2 * quad];
+  }
+  struck_.resize(words);
+  u64* const struck = struck_.data();
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
+  for (size_t word = 0; word < words; ++word) {
+    u64 any = 0;
+    BYDIV_UNROLL
+    for (const u64* start : starts) any |= start[word];
+    struck[word] = any;
   }
 }
 
@@ -73,25 +76,18 @@ BYDIV_CPU_CLONES void TileSieve::sieve_tile() {
   lay_patterns((bits + 63) / 64);
   if (bits % 64 != 0) struck_.back() |= kMaxU64 << bits % 64;
 
-  u64* const struck = struck_.data();
-  const std::span<Striker> small(
-      strikers_.begin(),
-      std::ranges::lower_bound(strikers_, kBlockPrimeLimit, {}, &Striker::prime));
-  for (u32 end = 0; end < bits;) {
-    end = std::min(end + kBlockBits, bits);
-    for (Striker& striker : small)
-      striker.next = strike_often(struck, striker.next, striker.prime, end);
+  const auto large = std::ranges::lower_bound(strikers_, kBlockPrimeLimit, {}, &Striker::prime);
+  for (u32 begin = 0; begin < bits; begin += kBlockBits) {
+    strike({strikers_.begin(), large}, &struck_[begin / 64], std::min(kBlockBits, bits - begin));
   }
-  for (Striker& striker : strikers_) {
-    striker.next = strike(struck, striker.next, striker.prime, bits) - bits;
-  }
+  strike({large, strikers_.end()}, struck_.data(), bits);
 }
 
 BYDIV_CPU_CLONES std::optional<std::span<const u32>> TileSieve::next_survivors() {
   if (position_ == run_.length) return std::nullopt;
   if (position_ == tile_end_) sieve_tile();
   const u32 end = std::min(position_ + kStretchBits, tile_end_);
-  survivors_.resize(kStretchBits + kSlack);
+  survivors_.resize(kStretchBits + Candidates::kSlack);
   u32* out = survivors_.data();
   for (u32 base = position_; base < end; base += 64) {
     u64 alive = ~struck_[(base - tile_begin_) / 64];
@@ -105,7 +101,7 @@ BYDIV_CPU_CLONES std::optional<std::span<const u32>> TileSieve::next_survivors()
     out = word_end;
   }
   position_ = end;
-  std::fill_n(out, kSlack, 0);
+  std::fill_n(out, Candidates::kSlack, 0);
   return std::span<const u32>(survivors_.data(), out);
 }
 

@@ -16,17 +16,15 @@ class TileSieve {
   void start_run(const Run& run);
 
   // The positions in the run that survive in its next stretch; nothing once the run has ended.
-  // The span is followed by kSlack readable entries that are positions of the run too.
+  // The span is followed by the slack that Candidates needs.
   [[nodiscard]] std::optional<std::span<const u32>> next_survivors();
 
-  static constexpr size_t kSlack = 64;
-
- private:
   struct Striker {
     u32 prime;
-    u32 next;  // counted from the start of the current tile
+    u32 next;  // counted from the first position that it has not passed yet
   };
 
+ private:
   void sieve_tile();
   void lay_patterns(u32 words);
 

@@ -38,11 +38,11 @@ class GpuEngine final : public SievingEngine {
                   options.hit_capacity != 0 ? options.hit_capacity : kDefaultHitCapacity) {}
 
  private:
-  // Timed on an H100.
+  // Timed on an H200, where a deeper sieve is held up by the L2 cache's atomics.
   [[nodiscard]] SievePolicy policy_for(const Task& /*task*/) const override {
-    return {.max_limit = 1U << TUNE("LIM", 26),
-            .k_per_limit = static_cast<u32>(TUNE("KPL", 128)),
-            .limit_per_bit = static_cast<u32>(TUNE("LPB", 2)),
+    return {.max_limit = std::min(1U << 26, 2 * geometry_.row_bits),
+            .k_per_limit = 128,
+            .limit_per_bit = 2,
             .max_run_length = geometry_.row_bits,
             .max_roots = size_t{1} << 26,
             .max_runs = size_t{1} << 18,
@@ -57,10 +57,6 @@ class GpuEngine final : public SievingEngine {
           pipeline_.run(*batch, task.method == Method::kStepper ? stepper(task, exponents, *batch)
                                                                 : ladder(task, *batch));
       result.add(*batch, hits, candidates);
-      if (TUNE("V", 0))
-        fprintf(stderr, "wheel %u limit %u runs %zu len %u cand %lu hits %zu\n", batch->wheel,
-                batch->sieve_limit, batch->runs.size(), batch->longest_run, candidates,
-                hits.size());
     }
     return result;
   }
@@ -78,11 +74,11 @@ class GpuEngine final : public SievingEngine {
     const WalkPlan plan(exponents, static_cast<u64>(batch.windows[0].first), task.witness_bits,
                         task.block.composite);
     landings_.upload(plan.landings(), pipeline_.test_stream());
-    return
-        [this, walk = plan.walk(landings_.get())](
-            const cuda::Segment& segment, const cuda::Output& output, const cuda::Stream& stream) {
-          cuda::launch_stepper(segment, walk, output, geometry_.multiprocessors, stream);
-        };
+    return [this, &batch, walk = plan.walk(landings_.get())](const cuda::Segment& segment,
+                                                             const cuda::Output& output,
+                                                             const cuda::Stream& stream) {
+      cuda::launch_stepper(segment, batch.band, walk, output, geometry_.multiprocessors, stream);
+    };
   }
 
   cuda::Geometry geometry_;
@@ -108,6 +104,8 @@ GpuSurvey survey_gpus() {
 
 std::unique_ptr<SearchEngine> make_gpu_engine(int ordinal, const EngineOptions& options) {
   select_gpu(ordinal);
+  cuda::check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync),
+              "selecting a GPU");  // no spinning
   auto engine = std::make_unique<GpuEngine>(ordinal, properties_of(ordinal), options);
   engine->choose_arithmetic();
   return engine;

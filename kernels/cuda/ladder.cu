@@ -5,12 +5,17 @@
 namespace bydiv::cuda {
 namespace {
 
-template <class Ladder, int kPerLane, int kRegs>
-__global__ void __maxnreg__(kRegs)
+// One block stays on each multiprocessor. Twenty warps of two candidates a lane keep an H200's FP64
+// pipe as full as any other shape does. The bound leaves four warps' registers to the sieve.
+constexpr int kPerLane = 2;
+constexpr u32 kLadderWarps = 20;
+
+template <class Ladder>
+__global__ void __launch_bounds__(32 * (kLadderWarps + 4), 1)
     Pow2ModWindowedKernel(const __grid_constant__ Segment segment,
                           const __grid_constant__ Chunks chunks, Band band, int witness_bits,
                           const __grid_constant__ Output output) {
-  extern __shared__ u32 stacks[];
+  __shared__ u32 stacks[kLadderWarps * Survivors<kPerLane>::kStackSize];
   Survivors<kPerLane> survivors(segment, chunks, output, stacks);
   for (Run run; survivors.next_run(run);) {
     const auto progression = [&] {
@@ -28,7 +33,7 @@ __global__ void __maxnreg__(kRegs)
       for (int i = 0; i < kPerLane; ++i) {
         close |= fabs(ladders[i].closeness(setup)) <= setup.tolerance;
       }
-      if (!close) continue;
+      if (!__any_sync(~0U, close)) continue;
 #pragma unroll
       for (int i = 0; i < kPerLane; ++i) {
         if (survivors.lane() + 32 * i < dealt && ladders[i].is_hit(setup)) {
@@ -36,21 +41,10 @@ __global__ void __maxnreg__(kRegs)
           report_hit(output, hit.exponent, hit.first + hit.stride * positions[i]);
         }
       }
+      __syncwarp();
     }
   }
-}
-
-template <class Ladder, int kPerLane, int kRegs>
-void go(const Segment& segment, const Band& band, int witness_bits, const Output& output,
-        Multiprocessors multiprocessors, const Stream& stream) {
-  const auto kernel = Pow2ModWindowedKernel<Ladder, kPerLane, kRegs>;
-  const u32 warps = TUNE("LW", 16);
-  prefer_shared_memory(kernel);
-  cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536);
-  kernel<<<multiprocessors.count, 32 * warps, warps * Survivors<kPerLane>::kStackSize * sizeof(u32),
-           stream.get()>>>(segment, Chunks(segment, warps * multiprocessors.count), band,
-                           witness_bits, output);
-  check_launch("starting the ladder");
+  survivors.add_to_tally();
 }
 
 }  // namespace
@@ -58,17 +52,11 @@ void go(const Segment& segment, const Band& band, int witness_bits, const Output
 void launch_ladder(const Segment& segment, const Band& band, int witness_bits, const Output& output,
                    Multiprocessors multiprocessors, const Stream& stream) {
   with_ladder<double>(band.form, [&]<class Ladder>(std::type_identity<Ladder>) {
-    const int v = TUNE("ILP", 2);
-    if constexpr (std::is_same_v<Ladder, NarrowLadder<double>> ||
-                  std::is_same_v<Ladder, WideLadder<double>> ||
-                  std::is_same_v<Ladder, MontgomeryLadder<3>>) {
-      if (v == 3)
-        return go<Ladder, 3, 96>(segment, band, witness_bits, output, multiprocessors, stream);
-      if (v == 4)
-        return go<Ladder, 4, 128>(segment, band, witness_bits, output, multiprocessors, stream);
-    }
-    go<Ladder, 2, 80>(segment, band, witness_bits, output, multiprocessors, stream);
+    prefer_shared_memory(Pow2ModWindowedKernel<Ladder>);
+    Pow2ModWindowedKernel<Ladder><<<multiprocessors.count, 32 * kLadderWarps, 0, stream.get()>>>(
+        segment, Chunks(segment, kLadderWarps * multiprocessors.count), band, witness_bits, output);
   });
+  check_launch("starting the ladder");
 }
 
 }  // namespace bydiv::cuda

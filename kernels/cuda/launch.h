@@ -56,12 +56,13 @@ void prepare_sieve(u32 tile_bytes);
 
 void launch_roots(const Window* windows, u32 window_count, u32 wheel, const u32* moduli,
                   u32 modulus_count, Root* roots, const Stream& stream);
-void launch_sieve(const Segment& segment, const Sieve& sieve, Multiprocessors multiprocessors,
-                  const Stream& stream);
+void launch_tile_sieve(const Segment& segment, const Sieve& sieve, const Stream& stream);
+void launch_row_sieve(const Segment& segment, const Sieve& sieve, Multiprocessors multiprocessors,
+                      const Stream& stream);
 void launch_ladder(const Segment& segment, const Band& band, int witness_bits, const Output& output,
                    Multiprocessors multiprocessors, const Stream& stream);
-void launch_stepper(const Segment& segment, const Walk& walk, const Output& output,
-                    Multiprocessors multiprocessors, const Stream& stream);
+void launch_stepper(const Segment& segment, const Band& band, const Walk& walk,
+                    const Output& output, Multiprocessors multiprocessors, const Stream& stream);
 
 // Kernels run side by side on a multiprocessor only if they divide its cache alike.
 template <class Kernel>
@@ -73,7 +74,3 @@ void prefer_shared_memory(Kernel kernel) {
 }
 
 }  // namespace bydiv::cuda
-inline int TUNE(const char* n, int d) {
-  const char* v = getenv(n);
-  return v ? atoi(v) : d;
-}

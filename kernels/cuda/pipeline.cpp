@@ -17,12 +17,9 @@ Geometry::Geometry(const cudaDeviceProp& properties)
   const size_t spare = properties.sharedMemPerMultiprocessor - kLadderSharedBytes;
   tile_bits = static_cast<u32>(
       std::clamp<size_t>(8 * std::bit_floor(spare), 8 * kSmallestTileBytes, kMaxTileBits));
-  tile_bits = 1U << TUNE("TILE", 20);
   row_bits = static_cast<u32>(std::clamp<u64>(std::bit_floor(u64{8} * properties.l2CacheSize / 3),
                                               kMaxTileBits, kMaxProgressionLength));
-  row_bits = 1U << TUNE("ROW", 27);
-  segment_bits =
-      std::max(row_bits, static_cast<u32>(multiprocessors.count) * TUNE("SEG", 4) * kMaxTileBits);
+  segment_bits = std::max(row_bits, static_cast<u32>(multiprocessors.count) * 2 * kMaxTileBits);
 }
 
 Pipeline::Pipeline(const Geometry& geometry, size_t hit_capacity)
@@ -65,10 +62,9 @@ Sieve Pipeline::prepare(const Batch& batch, u32 row_bits) {
   std::ranges::copy(sieve_patterns().first_quad, sieve.first_quad);
   sieve.tile_bits = align_bits(divide_up(row_bits, divide_up(row_bits, geometry_.tile_bits)));
   // A warp repays sharing out a prime that strikes each lane a few times.
-  sieve.warp_end =
-      moduli_up_to(moduli, std::max(sieve.tile_bits / TUNE("WE", 128), kQuickStrikeLimit));
+  sieve.warp_end = moduli_up_to(moduli, std::max(sieve.tile_bits / 128, kQuickStrikeLimit));
   sieve.tile_end =
-      row_bits <= geometry_.tile_bits ? count : moduli_up_to(moduli, 1U << TUNE("TE", 20));
+      row_bits <= geometry_.tile_bits ? count : moduli_up_to(moduli, geometry_.tile_bits);
   return sieve;
 }
 
@@ -85,14 +81,15 @@ Tally Pipeline::run_segments(const Batch& batch, const Sieve& sieve, u32 row_bit
     const Segment segment{windows_.get(), runs_.get() + first, std::min(rows, run_count - first),
                           batch.wheel,    slot.bitmap.get(),   row_bits / 32};
     slot.tested.hold(sieve_stream_);
-    if (TUNE("NOSIEVE", 0) == 0 || index < 3)
-      launch_sieve(segment, sieve, geometry_.multiprocessors, sieve_stream_);
-    slot.sieved.record(sieve_stream_);
+    launch_tile_sieve(segment, sieve, sieve_stream_);
+    slot.tiled.record(sieve_stream_);
+    slot.tiled.hold(row_stream_);
+    launch_row_sieve(segment, sieve, geometry_.multiprocessors, row_stream_);
+    slot.sieved.record(row_stream_);
     slot.sieved.hold(test_stream_);
     test(segment, {chunk_counters_.get() + index, tally_.get(), hits_.get(), hits_.capacity()},
          test_stream_);
     slot.tested.record(test_stream_);
-    if (TUNE("SERIAL", 0)) slot.tested.hold(sieve_stream_);
   }
   return tally_.download(1, test_stream_)[0];
 }

@@ -19,8 +19,8 @@ struct Geometry {
   explicit Geometry(const cudaDeviceProp& properties);
 };
 
-// Takes batches through the current GPU: one stream sieves a segment while another tests the one
-// before it.
+// Takes batches through the current GPU: while one stream tests a segment, two others sieve the
+// next ones.
 class Pipeline {
  public:
   using Test = std::function<void(const Segment&, const Output&, const Stream&)>;
@@ -41,6 +41,7 @@ class Pipeline {
  private:
   struct Slot {
     DeviceBuffer<u32> bitmap;
+    Event tiled;
     Event sieved;
     Event tested;
   };
@@ -51,6 +52,7 @@ class Pipeline {
   Geometry geometry_;
   SieveModuli host_moduli_;
   Stream sieve_stream_;
+  Stream row_stream_;
   Stream test_stream_;
   DeviceBuffer<u64> patterns_;
   DeviceBuffer<u32> moduli_;
@@ -60,7 +62,7 @@ class Pipeline {
   DeviceBuffer<u32> chunk_counters_;
   DeviceBuffer<Tally> tally_;
   DeviceBuffer<Hit> hits_;
-  std::array<Slot, 3> slots_;
+  std::array<Slot, 4> slots_;
 };
 
 }  // namespace bydiv::cuda

@@ -5,7 +5,10 @@
 namespace bydiv::cuda {
 namespace {
 
-constexpr int kMaxSieveThreads = 512;
+// On an H200, more threads in the row sieve only queue their atomics ahead of the ladder's loads,
+// and with half as many it falls behind.
+constexpr u32 kTileThreads = 256;
+constexpr u32 kRowThreads = 128;
 
 __global__ void find_roots(const Window* windows, u32 total, u32 wheel, const u32* moduli,
                            u32 modulus_count, Root* roots) {
@@ -14,9 +17,9 @@ __global__ void find_roots(const Window* windows, u32 total, u32 wheel, const u3
   roots[index] = root_of(windows[index / modulus_count], wheel, moduli[index % modulus_count]);
 }
 
-// One block's part of a run.
+// A stretch of a run.
 struct Tile {
-  u32* words;  // in shared memory
+  u32* words;
   const Root* roots;
   u32 offset;
   u32 begin;
@@ -25,23 +28,18 @@ struct Tile {
 
 __device__ void lay_patterns(const Tile& tile, const Sieve& sieve) {
   __shared__ u32 first_quad[kPatternCount];
-  constexpr u32 kIdle = ~0U;
   if (const u32 i = threadIdx.x; i < kPatternCount) {
-    u32 quad = kIdle;
-    if (sieve.count != 0 && tile.roots[i].wheel_inverse != 0) {
-      const u32 m = sieve.moduli[i];
-      quad = sieve.first_quad[i] +
-             pattern_quad(phase_at(tile.roots[i], m, tile.offset, tile.begin), m);
-    }
-    first_quad[i] = quad;
+    first_quad[i] = sieve.count == 0 ? kBlankQuad
+                                     : pattern_quad(sieve.first_quad[i], tile.roots[i],
+                                                    sieve.moduli[i], tile.offset, tile.begin);
   }
   __syncthreads();
   for (u32 quad = threadIdx.x; quad * kQuadBits < tile.bits; quad += blockDim.x) {
+    const uint4* const patterns = sieve.patterns + quad;
     uint4 struck{};
-#pragma unroll 4
-    for (int i = 0; i < kPatternCount; ++i) {
-      if (first_quad[i] == kIdle) continue;
-      const uint4 more = __ldg(sieve.patterns + first_quad[i] + quad);
+#pragma unroll
+    for (const u32 first : first_quad) {
+      const uint4 more = __ldg(patterns + first);
       struck = {struck.x | more.x, struck.y | more.y, struck.z | more.z, struck.w | more.w};
     }
     reinterpret_cast<uint4*>(tile.words)[quad] = struck;
@@ -78,22 +76,34 @@ __device__ void strike_by_warps(const Tile& tile, const Sieve& sieve) {
   }
 }
 
-__device__ void strike_by_threads(const Tile& tile, const Sieve& sieve) {
-#pragma unroll 2
-  for (u32 i = sieve.warp_end + threadIdx.x; i < sieve.tile_end; i += blockDim.x) {
-    const u32 prime = __ldg(sieve.moduli + i);
-    const Root root = tile.roots[i];
-    if (root.wheel_inverse == 0) continue;
+// A thread takes one prime at a time: moduli[i], and every `step` further up to `end`. The next
+// prime's tables load while this one strikes. kOnce marks them as not worth caching.
+template <bool kOnce>
+__device__ void strike_by_threads(const Tile& tile, const u32* moduli, u32 i, u32 end, u32 step) {
+  const auto load = [](const auto* address) { return kOnce ? __ldcs(address) : __ldg(address); };
+  const auto* const roots = reinterpret_cast<const uint2*>(tile.roots);
+  if (i >= end) return;
+  u32 next_prime = load(moduli + i);
+  uint2 next_root = load(roots + i);
 #pragma unroll 1
-    for (u32 bit = quick_first_strike(root, prime, tile.offset, tile.begin); bit < tile.bits;
-         bit += prime) {
+  do {
+    const u32 prime = next_prime;
+    const Root root{next_root.x, next_root.y};
+    i += step;
+    if (i < end) {
+      next_prime = load(moduli + i);
+      next_root = load(roots + i);
+    }
+    const u32 first = quick_first_strike(root, prime, tile.offset, tile.begin);
+#pragma unroll 1
+    for (u32 bit = root.wheel_inverse != 0 ? first : ~0U; bit < tile.bits; bit += prime) {
       atomicOr(tile.words + bit / 32, 1U << bit % 32);
     }
-  }
+  } while (i < end);
 }
 
 // Writes every word of the rows.
-__global__ void __launch_bounds__(kMaxSieveThreads, 4)
+__global__ void __launch_bounds__(kTileThreads)
     sieve_tiles(Segment segment, const __grid_constant__ Sieve sieve, u32 tiles_per_run) {
   extern __shared__ uint4 tile_memory[];
   const u32 row = blockIdx.x / tiles_per_run;
@@ -106,7 +116,8 @@ __global__ void __launch_bounds__(kMaxSieveThreads, 4)
     lay_patterns(tile, sieve);
     __syncthreads();
     strike_by_warps(tile, sieve);
-    strike_by_threads(tile, sieve);
+    strike_by_threads<false>(tile, sieve.moduli, sieve.warp_end + threadIdx.x, sieve.tile_end,
+                             blockDim.x);
     __syncthreads();
   }
 
@@ -123,33 +134,14 @@ __global__ void __launch_bounds__(kMaxSieveThreads, 4)
 }
 
 // The primes that strike a tile less than once. One row at a time, which the L2 cache holds.
-__global__ void __launch_bounds__(kMaxSieveThreads, 4) sieve_rows(Segment segment, Sieve sieve) {
+__global__ void __launch_bounds__(kRowThreads) sieve_rows(Segment segment, Sieve sieve) {
   for (u32 row = 0; row < segment.run_count; ++row) {
     const Run run = segment.runs[row];
-    const auto* const roots =
-        reinterpret_cast<const uint2*>(sieve.roots + run.window * sieve.count);
-    u32* const words = segment.bitmap + row * segment.row_words;
-    const u32 step = gridDim.x * blockDim.x;
-    u32 i = sieve.tile_end + blockIdx.x * blockDim.x + threadIdx.x;
-    if (i >= sieve.count) return;
-    // Streaming loads, one prime ahead: the tables must not push the row out of the cache.
-    u32 next_prime = __ldcs(sieve.moduli + i);
-    uint2 next_root = __ldcs(roots + i);
-    while (i < sieve.count) {
-      const u32 prime = next_prime;
-      const Root root{next_root.x, next_root.y};
-      i += step;
-      if (i < sieve.count) {
-        next_prime = __ldcs(sieve.moduli + i);
-        next_root = __ldcs(roots + i);
-      }
-      if (root.wheel_inverse == 0) continue;
-#pragma unroll 1
-      for (u32 bit = quick_first_strike(root, prime, run.offset, 0); bit < run.length;
-           bit += prime) {
-        atomicOr(words + bit / 32, 1U << bit % 32);
-      }
-    }
+    const Tile whole{segment.bitmap + row * segment.row_words,
+                     sieve.roots + run.window * sieve.count, run.offset, 0, run.length};
+    strike_by_threads<true>(whole, sieve.moduli,
+                            sieve.tile_end + blockIdx.x * blockDim.x + threadIdx.x, sieve.count,
+                            gridDim.x * blockDim.x);
   }
 }
 
@@ -174,17 +166,18 @@ void launch_roots(const Window* windows, u32 window_count, u32 wheel, const u32*
   check_launch("starting the search for sieve roots");
 }
 
-void launch_sieve(const Segment& segment, const Sieve& sieve, Multiprocessors multiprocessors,
-                  const Stream& stream) {
+void launch_tile_sieve(const Segment& segment, const Sieve& sieve, const Stream& stream) {
   const u32 tiles_per_run = (segment.row_words * 32 + sieve.tile_bits - 1) / sieve.tile_bits;
-  const u32 threads =
-      std::clamp<u32>(sieve.tile_bits / 8192 * 32, 32, TUNE("TT", kMaxSieveThreads));
+  const u32 threads = std::clamp<u32>(sieve.tile_bits / 8192 * 32, 32, kTileThreads);
   sieve_tiles<<<segment.run_count * tiles_per_run, threads, sieve.tile_bits / 8, stream.get()>>>(
       segment, sieve, tiles_per_run);
   check_launch("starting the sieve");
+}
+
+void launch_row_sieve(const Segment& segment, const Sieve& sieve, Multiprocessors multiprocessors,
+                      const Stream& stream) {
   if (sieve.tile_end == sieve.count) return;
-  sieve_rows<<<multiprocessors.count, TUNE("RT", kMaxSieveThreads), 0, stream.get()>>>(segment,
-                                                                                       sieve);
+  sieve_rows<<<multiprocessors.count, kRowThreads, 0, stream.get()>>>(segment, sieve);
   check_launch("starting the sieve of large primes");
 }
 

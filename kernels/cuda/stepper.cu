@@ -7,6 +7,7 @@ namespace {
 constexpr u32 kStepperWarps = 8;
 constexpr u32 kStepperBlocks = 4;  // on a multiprocessor
 
+template <class Modulus>
 __global__ void __launch_bounds__(32 * kStepperWarps, kStepperBlocks)
     residue_stepper(const __grid_constant__ Segment segment, const __grid_constant__ Chunks chunks,
                     const __grid_constant__ Walk walk, const __grid_constant__ Output output) {
@@ -17,19 +18,25 @@ __global__ void __launch_bounds__(32 * kStepperWarps, kStepperBlocks)
         progression_of(segment.windows[run.window], run, segment.wheel, walk.witness_bits);
     u32 position[1];
     while (const u32 dealt = survivors.deal(position)) {
-      if (survivors.lane() >= dealt) continue;
+      // A lane with no divisor of its own walks along unheard, which keeps the warp together.
       const auto q = static_cast<u64>(divisors.first + divisors.stride * position[0]);
-      step_residues<Modulus64>(walk, q, [&](u64 exponent) { report_hit(output, exponent, q); });
+      step_residues<Modulus>(walk, q, [&](u64 exponent) {
+        if (survivors.lane() < dealt) report_hit(output, exponent, q);
+      });
+      __syncwarp();
     }
   }
+  survivors.add_to_tally();
 }
 
 }  // namespace
 
-void launch_stepper(const Segment& segment, const Walk& walk, const Output& output,
-                    Multiprocessors multiprocessors, const Stream& stream) {
+void launch_stepper(const Segment& segment, const Band& band, const Walk& walk,
+                    const Output& output, Multiprocessors multiprocessors, const Stream& stream) {
+  const auto kernel =
+      band.high_bits <= 32 ? residue_stepper<Modulus32> : residue_stepper<Modulus64>;
   const u32 blocks = kStepperBlocks * multiprocessors.count;
-  residue_stepper<<<blocks, 32 * kStepperWarps, 0, stream.get()>>>(
+  kernel<<<blocks, 32 * kStepperWarps, 0, stream.get()>>>(
       segment, Chunks(segment, blocks * kStepperWarps), walk, output);
   check_launch("starting the stepper");
 }

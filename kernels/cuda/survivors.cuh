@@ -12,8 +12,9 @@ struct Chunks {
 
   Chunks(const Segment& segment, u32 warps) {
     constexpr u32 kChunksPerWarp = 16;
+    constexpr u32 kMaxStepsInChunk = 8;
     const u32 share = segment.row_words / 32 * segment.run_count / (warps * kChunksPerWarp);
-    words = 32 * std::clamp<u32>(share, 1, TUNE("CW", 16));
+    words = 32 * std::clamp<u32>(share, 1, kMaxStepsInChunk);
     per_row = (segment.row_words + words - 1) / words;
   }
 };
@@ -42,16 +43,10 @@ class Survivors {
     draw_chunk();
   }
 
-  // Moves to the next run that this warp has a chunk of, or returns false after the tally.
+  // Moves to the next run that this warp has a chunk of, if there is one.
   __device__ bool next_run(Run& run) {
     row_ = chunk_ / chunks_.per_row;
-    if (row_ >= segment_.run_count) {
-      if (lane() == 0) {
-        atomicAdd(&output_.tally->words, words_read_);
-        atomicAdd(&output_.tally->candidates, candidates_);
-      }
-      return false;
-    }
+    if (row_ >= segment_.run_count) return false;
     run = segment_.runs[row_];
     enter_chunk();
     return true;
@@ -74,6 +69,12 @@ class Survivors {
     return dealt;
   }
 
+  __device__ void add_to_tally() const {
+    if (lane() != 0) return;
+    atomicAdd(&output_.tally->words, words_read_);
+    atomicAdd(&output_.tally->candidates, candidates_);
+  }
+
   static __device__ u32 lane() { return threadIdx.x % 32; }
 
  private:
@@ -88,12 +89,18 @@ class Survivors {
     word_ = in_row * chunks_.words;
     end_word_ = min(word_ + chunks_.words, segment_.row_words);
     words_read_ += end_word_ - word_;
+    fetch_word();
+  }
+
+  // One round ahead of its use, which hides the latency.
+  __device__ void fetch_word() {
+    struck_ = __ldcs(segment_.bitmap + row_ * segment_.row_words + word_ + lane());
   }
 
   // Pushes the survivors of the next 32 words. Where they are dense, that takes two calls.
   __device__ bool push_more() {
     if (word_ == end_word_) return false;
-    u32 alive = ~__ldcs(segment_.bitmap + row_ * segment_.row_words + word_ + lane());
+    u32 alive = ~struck_;
     const u32 base = 32 * (word_ + lane());
     if (half_taken_) {
       alive &= ~0U << kMaxTaken;
@@ -110,16 +117,21 @@ class Survivors {
       if (lane() >= distance) through_mine += before;
     }
     u32* const top = stack_ + size_ + through_mine;
+    // The fullest of 32 words seldom has fewer than eight survivors.
 #pragma unroll
     for (int i = 1; i <= kMaxTaken; ++i) {
-      if (alive == 0) break;
       const u32 bit = 31 - __clz(alive);
-      top[-i] = base + bit;
-      alive ^= 1U << bit;
+      if (alive != 0) top[-i] = base + bit;
+      alive &= ~__funnelshift_l(0, 1, bit);
+      if (i >= 8 && i % 2 == 0 && !__any_sync(~0U, alive != 0)) break;
     }
     size_ += __shfl_sync(~0U, through_mine, 31);
 
-    if (!half_taken_ && (word_ += 32) == end_word_) {
+    if (half_taken_) return true;
+    word_ += 32;
+    if (word_ < end_word_) {
+      fetch_word();
+    } else {
       draw_chunk();
       enter_chunk();
     }
@@ -135,6 +147,7 @@ class Survivors {
   u32 row_ = 0;
   u32 word_ = 0;
   u32 end_word_ = 0;
+  u32 struck_ = 0;
   bool half_taken_ = false;
   u32 words_read_ = 0;
   u32 candidates_ = 0;

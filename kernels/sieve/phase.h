@@ -104,10 +104,15 @@ inline constexpr u32 kQuadBits = 128;
 // The sieve works on tiles of a run, of at most this many bits.
 inline constexpr u32 kMaxTileBits = 1U << 20;
 
-// The quad of m's pattern that starts at `phase`.
-BYDIV_HD u32 pattern_quad(u32 phase, u32 m) {
-  for (u32 bits = kQuadBits; bits > 1; bits /= 2) phase = (phase + (phase % 2) * m) / 2;
-  return phase;
+// The table of patterns starts with a blank tile.
+inline constexpr u32 kBlankQuad = 0;
+
+// Where in the table a tile that starts at position j finds the pattern of m.
+BYDIV_HD u32 pattern_quad(u32 first_quad, const Root& root, u32 m, u32 offset, u32 j) {
+  if (root.wheel_inverse == 0) return kBlankQuad;
+  u32 quad = phase_at(root, m, offset, j);
+  for (u32 bits = kQuadBits; bits > 1; bits /= 2) quad = (quad + (quad % 2) * m) / 2;
+  return first_quad + quad;
 }
 
 }  // namespace bydiv

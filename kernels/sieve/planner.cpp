@@ -53,7 +53,7 @@ Planner Planner::for_stepper(Interval<u128> divisors, const SievePolicy& policy)
   // Primes past the square root strike nothing new.
   const double root = std::sqrt(static_cast<double>(divisors.last));
   if (2 * root < policy.max_limit) planner.policy_.max_limit = static_cast<u32>(2 * root);
-  planner.add_stages(kIntegerBands, kEveryOddDivisor);
+  planner.add_stages(kStepperBands, kEveryOddDivisor);
   return planner;
 }
 

@@ -19,6 +19,7 @@ u32 pattern_period(int pattern) {
 
 Patterns make_patterns() {
   Patterns patterns;
+  patterns.words.resize(kMaxTileBits / 64);
   for (int pattern = 0; pattern < kPatternCount; ++pattern) {
     const size_t begin = patterns.words.size();
     const size_t words = 2 * (pattern_period(pattern) + kMaxTileBits / kQuadBits);

@@ -18,15 +18,14 @@ struct Checked {
   Checked() = default;
   explicit Checked(double x) : value(x) {}
 
-  [[nodiscard]] mpz_class whole() const {
-    if (value != std::trunc(value)) throw std::logic_error("an exact step met a fraction");
-    return value;
+  [[nodiscard]] mpz_class whole(double scale = 1) const {
+    if (value * scale != std::trunc(value * scale)) throw std::logic_error("a stray fraction");
+    return value * scale;
   }
 };
 
 inline Checked operator-(const Checked& a) { return Checked(-a.value); }
 inline Checked operator+(const Checked& a, const Checked& b) { return Checked(a.value + b.value); }
-inline Checked operator-(const Checked& a, const Checked& b) { return Checked(a.value - b.value); }
 inline Checked operator*(const Checked& a, const Checked& b) { return Checked(a.value * b.value); }
 
 inline Checked rounded_fma(const Checked& a, const Checked& b, const Checked& c) {
@@ -35,7 +34,7 @@ inline Checked rounded_fma(const Checked& a, const Checked& b, const Checked& c)
 
 inline Checked exact_fma(const Checked& a, const Checked& b, const Checked& c) {
   const Checked result = rounded_fma(a, b, c);
-  if (result.whole() != a.whole() * b.whole() + c.whole()) {
+  if (result.whole(4) != a.whole(2) * b.whole(2) + c.whole(4)) {
     throw std::logic_error("an exact step was rounded");
   }
   return result;

@@ -148,7 +148,7 @@ TEST_P(Engine, StepperMatchesTheHostStepperForAnyExponent) {
   const Exponents scattered = Exponents::list({6, 300, 364, 620, 100'000, kMaxU64 - 1, kMaxU64});
   const Task tasks[] = {
       {{{{2, 400}}, divisors(2, 70'000), true}, Method::kStepper, kNoWitnesses},
-      {{{{1000, 3000}}, divisors(4'294'000'000, 4'294'030'000), true}, Method::kStepper, 14},
+      {{{{1000, 3000}}, divisors(4'294'950'000, 4'294'980'000), true}, Method::kStepper, 14},
       {{scattered, divisors(2, 300'000), true}, Method::kStepper, 5},
       {{scattered, divisors(kMaxU64 - 100'000, kMaxU64), true}, Method::kStepper, 5},
   };

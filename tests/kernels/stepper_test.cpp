@@ -7,14 +7,15 @@
 namespace bydiv {
 namespace {
 
-TEST(Modulus64, MultipliesAndShiftsLikeMulMod64) {
+template <class Modulus>
+void multiply_and_shift(int max_bits) {
   Dice dice(5);
   for (int round = 0; round < 100000; ++round) {
-    const auto q = static_cast<u64>(dice.edgy({2, all_ones(dice.between(2, 64))}));
+    const auto q = static_cast<u64>(dice.edgy({2, all_ones(dice.between(2, max_bits))}));
     const auto a = static_cast<u64>(dice.edgy({0, q - 1}));
     const auto b = static_cast<u64>(dice.edgy({0, q - 1}));
     const int bits = dice.between(1, 63);
-    const Modulus64 modulus(q);
+    const Modulus modulus(q);
     u64 product = modulus.encode(a);
     u64 shifted = product;
     modulus.multiply(product, modulus.encode(b));
@@ -24,7 +25,12 @@ TEST(Modulus64, MultipliesAndShiftsLikeMulMod64) {
   }
 }
 
-TEST(Modulus64, BothKindsOfWindowGivePowersOfTwo) {
+TEST(CachedModulus, MultipliesAndShiftsLikeMulMod64) {
+  multiply_and_shift<Modulus32>(32);
+  multiply_and_shift<Modulus64>(64);
+}
+
+TEST(CachedModulus, BothKindsOfWindowGivePowersOfTwo) {
   Dice dice(6);
   for (int round = 0; round < 10000; ++round) {
     const auto q = static_cast<u64>(dice.edgy({2, all_ones(dice.between(2, 64))}));

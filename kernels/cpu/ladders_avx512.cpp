@@ -1,0 +1,28 @@
+#include <immintrin.h>
+
+#include "kernels/cpu/vector_screen.h"
+
+namespace bydiv {
+namespace {
+
+struct Avx512 {
+  using Register = __m512d;
+
+  static Register broadcast(double x) { return _mm512_set1_pd(x); }
+  static Register fma(Register a, Register b, Register c) { return _mm512_fmadd_pd(a, b, c); }
+  static Register load(const u32* positions) {
+    return _mm512_maskz_cvtepi32_pd(
+        0xff, _mm256_loadu_si256(reinterpret_cast<const __m256i*>(positions)));
+  }
+  static u32 within(Register x, double size) {
+    return _mm512_cmp_pd_mask(_mm512_abs_pd(x), broadcast(size), _CMP_LE_OQ);
+  }
+};
+
+}  // namespace
+
+size_t screen_with_avx512(const Candidates& candidates, u32* hits) {
+  return screen<Avx512>(candidates, hits);
+}
+
+}  // namespace bydiv
