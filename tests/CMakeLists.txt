@@ -7,7 +7,7 @@ function(bydiv_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   # Tests keep their assertions, and compile faster than they would run optimised.
-  target_compile_options(${name} PRIVATE -UNDEBUG -O0)
+  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-UNDEBUG;-O0>")
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main rapidcheck)
   gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60
                        PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")

@@ -1,7 +1,8 @@
 bydiv_test(kernels_test
   SOURCES engine_test.cpp ladder_test.cpp sieve_test.cpp stepper_test.cpp
   LIBRARIES bydiv_kernels PkgConfig::GMP)
-target_compile_options(kernels_test PRIVATE -O1) # the references loop over millions of candidates
+# the references loop over millions of candidates
+target_compile_options(kernels_test PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 if(BYDIV_HAVE_CUDA)
   target_sources(kernels_test PRIVATE reciprocal_errors.cu reciprocal_test.cpp)
 endif()
