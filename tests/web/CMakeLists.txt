@@ -1,0 +1,13 @@
+add_library(bydiv_browser STATIC browser.cpp)
+target_compile_options(bydiv_browser PRIVATE -O0)
+target_link_libraries(bydiv_browser
+  PUBLIC bydiv_harness
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::HTTPLIB)
+
+bydiv_test(web_test
+  SOURCES page_test.cpp
+  LIBRARIES bydiv_browser
+)
+
+add_executable(page_timing page_timing.cpp)
+target_link_libraries(page_timing PRIVATE bydiv_browser)
