@@ -30,5 +30,17 @@ target_link_libraries(bydiv_cli
   PRIVATE bydiv_bench bydiv_version_generated
 )
 
+# Results, GIMPS work and the status page.
+target_sources(bydiv_cli PRIVATE
+  commands/coverage.cpp
+  commands/export.cpp
+  commands/import.cpp
+  commands/results.cpp
+  files/assignments.cpp
+  files/worktodo_search.cpp
+  page_option.cpp
+)
+target_link_libraries(bydiv_cli PRIVATE bydiv_web)
+
 add_executable(bydiv main.cpp)
 target_link_libraries(bydiv PRIVATE bydiv_cli)

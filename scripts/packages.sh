@@ -10,7 +10,7 @@ build_packages=(
 )
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev
-  sqlite3
+  sqlite3 chromium chromium-driver
 )
 lint_packages=(
   git jq clang-format clang-tidy shellcheck

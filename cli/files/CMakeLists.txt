@@ -14,13 +14,15 @@ add_library(bydiv_gimps STATIC
   divisors.cpp
   durable_file.cpp
   file_lock.cpp
+  import_spool.cpp
   legacy_results.cpp
   result_line.cpp
+  times.cpp
   work_folder.cpp
   worktodo.cpp
 )
 target_compile_definitions(bydiv_gimps PRIVATE BYDIV_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bydiv_gimps
   PUBLIC bydiv_tables PkgConfig::GMP
-  PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog ZLIB::ZLIB
+  PRIVATE bydiv_scheduler nlohmann_json::nlohmann_json spdlog::spdlog ZLIB::ZLIB absl::time
 )

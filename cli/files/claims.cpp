@@ -16,9 +16,8 @@ using TakeClaim = std::function<void(const Claim&)>;
 // `start` is the file's first block, in lower case.
 bool holds_result_lines(std::string_view start) {
   const auto has = [&](std::string_view text) { return start.find(text) != std::string::npos; };
-  if (has("\"worktype\"") || has("no factor for m") || has(" has a factor: ") ||
-      has(" no factor to 2^") || has(" no factor from 2^") || has(" factor for m") ||
-      has(" factors for m")) {
+  if (has("\"worktype\"") || has(" has a factor: ") || has(" no factor to 2^") ||
+      (has(" from 2^") && (has("no factor") || has("found ")))) {
     return true;
   }
   const size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
@@ -46,6 +45,9 @@ ClaimCounts read_result_lines(LineReader& lines, const TakeClaim& take) {
     if (line.empty() || line.starts_with('#')) continue;
     std::optional<Claim> claim;
     try {
+      if (is_digit(line[0]) && line.find_first_not_of("0123456789,;\t ") == std::string::npos) {
+        throw InputError("a row of numbers in a file of result lines; import the two apart");
+      }
       // A piece of JSON is a damaged or reformatted result, not a line of some other kind.
       const bool json = line.starts_with('{') || line.find("\":") != std::string_view::npos;
       claim = json ? json_claim(line) : legacy.read(line);

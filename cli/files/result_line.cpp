@@ -1,6 +1,5 @@
 #include "cli/files/result_line.h"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <zlib.h>
 
@@ -8,6 +7,7 @@
 
 #include "cli/files/divisors.h"
 #include "cli/files/text.h"
+#include "cli/files/times.h"
 #include "common/big.h"
 #include "common/errors.h"
 #include "common/numbers.h"
@@ -89,16 +89,15 @@ void read_provenance(const ResultJson& line, ResultLine& result) {
 ResultLine make_result(const Assignment& assignment, const std::vector<u128>& factors,
                        bool range_complete, std::chrono::sys_seconds finished_at,
                        const Credit& credit) {
-  ResultLine result{
-      .assignment = assignment,
-      .range_complete = range_complete,
-      .program = std::string(kProgramName),
-      .version = BYDIV_VERSION,
-      .os = "Linux",
-      .architecture = std::string(kArchitecture),
-      .timestamp = fmt::format("{:%F %T}", fmt::gmtime(finished_at.time_since_epoch().count())),
-      .user = credit.user,
-      .computer = credit.computer};
+  ResultLine result{.assignment = assignment,
+                    .range_complete = range_complete,
+                    .program = std::string(kProgramName),
+                    .version = BYDIV_VERSION,
+                    .os = "Linux",
+                    .architecture = std::string(kArchitecture),
+                    .timestamp = format_time(finished_at),
+                    .user = credit.user,
+                    .computer = credit.computer};
   for (const u128 factor : factors) {
     const bool known = std::ranges::any_of(assignment.known_factors, [&](const std::string& text) {
       const mpz_class product(text, 10);

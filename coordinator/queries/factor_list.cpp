@@ -1,6 +1,10 @@
 #include "coordinator/queries/factor_list.h"
 
+#include <span>
+#include <utility>
+
 #include "common/numbers.h"
+#include "coordinator/job_factors.h"
 #include "proto/bydiv/v1/results.pb.h"
 #include "proto/convert.h"
 
@@ -27,24 +31,44 @@ v1::Factor read_factor(Query& row) {
   return factor;
 }
 
-class FactorPage {
+bool is_among(const v1::Factor& factor, std::span<const Hit> hits) {
+  return factor.bits() <= 128 &&
+         std::ranges::binary_search(hits, Hit{factor.exponent(), parse_number(factor.factor(), "factor")});
+}
+
+class FactorListing {
  public:
-  FactorPage(Connection& db, const v1::ListFactorsRequest& request, v1::ListFactorsResponse& page)
+  FactorListing(Connection& db, const v1::ListFactorsRequest& request, v1::ListFactorsResponse& page)
       : db_(db), request_(request), page_(page) {}
 
-  // False if the page is full. It ends only between exponents, so its token is an exponent.
-  bool add(Interval<u64> exponents) {
+  // Adds the factors of the exponents, or only those that are also in `among`, which ascends. False
+  // if the page is full. It ends only between exponents, so its token is an exponent.
+  bool add(Interval<u64> exponents, std::span<const Hit> among = {}) {
     u64 previous = 0;
-    Query rows = db_.query(
-        kSelectFactors + "WHERE exponent BETWEEN ? AND ? ORDER BY exponent, divisor", exponents);
+    Query rows = db_.query(kSelectFactors + "WHERE exponent BETWEEN ? AND ? ORDER BY exponent, divisor", exponents);
     while (rows.next()) {
       v1::Factor factor = read_factor(rows);
       if (factor.exponent() != previous && end_before(factor.exponent())) return false;
       previous = factor.exponent();
       ++read_;
-      if (passes(factor)) *page_.add_factors() = std::move(factor);
+      if (passes(factor) && (among.empty() || is_among(factor, among))) *page_.add_factors() = std::move(factor);
     }
     return true;
+  }
+
+  void add_answer_of(const Job& job, const Exponents& wanted, Interval<u64> rest) {
+    auto [answer, next] = job_factors(db_, job, {rest.first, 0}, kFactorsPerPage);
+    const bool listed = wanted.selection == Exponents::Selection::kOnlyListed;
+    // An exponent whose factors may go on is left to the next page. None has a page of them.
+    const bool goes_on = next && next->exponent <= rest.last;
+    if (goes_on) rest.last = next->exponent - 1;
+    u64 previous = 0;
+    for (const auto& [exponent, divisor] : answer) {
+      if (exponent == std::exchange(previous, exponent) || exponent > rest.last) continue;
+      if (listed && !std::ranges::binary_search(wanted.listed, exponent)) continue;
+      if (!add({exponent, exponent}, answer)) return;
+    }
+    if (goes_on) page_.set_next_page_token(to_decimal(next->exponent));
   }
 
  private:
@@ -82,7 +106,10 @@ void list_factors(Connection& db, const v1::ListFactorsRequest& request,
     rest.first = std::max(
         rest.first, static_cast<u64>(parse_number(request.page_token(), "page token", rest.last)));
   }
-  FactorPage filling(db, request, page);
+  FactorListing filling(db, request, page);
+  if (request.has_job()) {
+    return filling.add_answer_of(load_job(db, static_cast<i64>(request.job())), wanted, rest);
+  }
   if (wanted.selection == Exponents::Selection::kAll) {
     filling.add(rest);
     return;

@@ -55,6 +55,11 @@ TEST_F(Claims, EveryFormOfEveryTableReadsAlike) {
   }
 }
 
+TEST_F(Claims, ATitleDoesNotPassForAResultLine) {
+  EXPECT_THAT(outcome("Known factors for Mersenne numbers\n11,23\n"), ElementsAre("M11 23"));
+  EXPECT_THAT(complaint("M11 has a factor: 23\n23,47\n"), HasSubstr("line 2: a row of numbers"));
+}
+
 TEST_F(Claims, FalseRowsAreListedByLine) {
   EXPECT_THAT(outcome("p,divisor,searchedMersenne,detailedCheck,passedAllTests\n"
                       "61,3202882762801,True,True,False\n13,8191,True,True,False\n"

@@ -1,0 +1,49 @@
+#include "cli/commands.h"
+#include "cli/endpoint.h"
+#include "cli/files/assignments.h"
+#include "cli/files/result_calls.h"
+#include "cli/files/times.h"
+
+namespace bydiv {
+namespace {
+
+void run_export(const Arguments& arguments) {
+  const Credit credit = read_credit(arguments);
+  const double since = arguments.given("--since")
+                           ? to_unix_time(parse_time(arguments.text("--since"), "--since"))
+                           : 0;
+  const Endpoint source(read_source(arguments), Endpoint::Access::kRead);
+  for_each_page(OperatorClient(source.connection()), &ResultStub::ListAssignments, {},
+                [&](const v1::ListAssignmentsResponse& page) {
+                  for (const v1::AssignmentStatus& status : page.assignments()) {
+                    if (status.job().finished_at() < since) continue;
+                    std::puts(format_result(result_of(status, credit)).c_str());
+                  }
+                  flush_output(stdout);
+                });
+}
+
+}  // namespace
+
+Command export_command() {
+  return {
+      .name = "export",
+      .summary = "Print the result lines of finished GIMPS work",
+      .options = join({
+          {
+              {.name = "--format",
+               .help = "The lines of results.json.txt",
+               .fallback = "primenet",
+               .choices = {"primenet"}},
+              {"--since", "TIME", "Only work finished since, such as 2026-01-02 (UTC) or 12h"},
+          },
+          credit_options(),
+          source_options(),
+      }),
+      .examples = {"bydiv export --format primenet --user NAME > results.json.txt",
+                   "bydiv export --since 7d --coordinator localhost:7467"},
+      .run = run_export,
+  };
+}
+
+}  // namespace bydiv
