@@ -2,7 +2,10 @@ add_library(bydiv_cli STATIC
   bench_output.cpp
   certificates.cpp
   command.cpp
+  credentials.cpp
   device_options.cpp
+  embedded.cpp
+  endpoint.cpp
   escape.cpp
   jobs.cpp
   logging.cpp
@@ -18,10 +21,19 @@ add_library(bydiv_cli STATIC
   work_options.cpp
   worker_options.cpp
 
+  commands/backup.cpp
   commands/bench.cpp
   commands/completion.cpp
+  commands/control.cpp
+  commands/coordinator.cpp
+  commands/credentials.cpp
   commands/manual.cpp
+  commands/search.cpp
   commands/selftest.cpp
+  commands/status.cpp
+  commands/submit.cpp
+  commands/verify.cpp
+  commands/worker.cpp
 )
 target_link_libraries(bydiv_cli
   PUBLIC bydiv_common bydiv_kernels bydiv_tables bydiv_worker

@@ -7,18 +7,29 @@
 
 namespace bydiv {
 
+[[nodiscard]] Command backup_command();
 [[nodiscard]] Command bench_command();
+[[nodiscard]] Command cancel_command();
 [[nodiscard]] Command completion_command();
+[[nodiscard]] Command coordinator_command();
+[[nodiscard]] Command credentials_command();
+[[nodiscard]] Command lift_quarantine_command();
 [[nodiscard]] Command manual_command();
+[[nodiscard]] Command retry_command();
+[[nodiscard]] Command search_command();
 [[nodiscard]] Command selftest_command();
+[[nodiscard]] Command status_command();
+[[nodiscard]] Command submit_command();
+[[nodiscard]] Command verify_command();
+[[nodiscard]] Command worker_command();
 
 // In the order of `bydiv --help`.
 [[nodiscard]] inline std::vector<Command> all_commands() {
   return {
-      bench_command(),
-      selftest_command(),
-      manual_command(),
-      completion_command(),
+      search_command(),   coordinator_command(), worker_command(),      submit_command(),
+      status_command(),   cancel_command(),      retry_command(),       lift_quarantine_command(),
+      backup_command(),   verify_command(),      credentials_command(), bench_command(),
+      selftest_command(), manual_command(),      completion_command(),
   };
 }
 

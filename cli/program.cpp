@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include <csignal>
+
 #include "cli/logging.h"
 #include "cli/output.h"
 #include "cli/parser.h"
@@ -29,6 +31,7 @@ int run_program(std::vector<Command> commands, int argc, const char* const* argv
   constexpr int kFailure = 1;
   constexpr int kBadInput = 2;
   try {
+    std::signal(SIGXFSZ, SIG_IGN);  // a file size limit then fails a write, as a full disk does
     start_logging();
     for (Command& command : commands) command.options = join({command.options, common_options()});
     log_grpc_as_debug();

@@ -183,6 +183,8 @@ std::optional<Step> DeviceWorker::search_next_step(const Assignment& assignment,
     const Duration took = Steady::now() - start;
     pace.observe(cost(slice.block, slice.method), took);
     busy += took;
+    spdlog::debug("{} searched a slice of job {} in {:.3f} s", device_name_, lease.job,
+                  took.count());
 
     lock.lock();
     call_age_.reset();

@@ -1,3 +1,7 @@
 add_library(bydiv_harness STATIC harness.cpp)
 target_compile_definitions(bydiv_harness PRIVATE BYDIV_PROGRAM="$<TARGET_FILE:bydiv>")
 add_dependencies(bydiv_harness bydiv)
+
+bydiv_test(integration_test
+  SOURCES fleet_test.cpp refusals_test.cpp search_test.cpp
+  LIBRARIES bydiv_cli bydiv_harness PkgConfig::GMP)

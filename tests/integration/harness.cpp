@@ -89,7 +89,7 @@ TempDir::~TempDir() {
 }
 
 Process::Process(const TempDir& directory, const Words& arguments, const Launch& launch) {
-  Words command{launch.program.empty() ? BYDIV_PROGRAM : launch.program};
+  Words command{launch.program.empty() ? program_path() : launch.program};
   command.insert(command.end(), arguments.begin(), arguments.end());
   Words environment = launch.environment;  // getenv takes the first match
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -145,6 +145,8 @@ Outcome Process::wait() {
   }
   return {status_.value_or(-1), out(), err()};
 }
+
+std::string program_path() { return BYDIV_PROGRAM; }
 
 Outcome run(const TempDir& directory, const Words& arguments, const Launch& launch) {
   return Process(directory, arguments, launch).wait();

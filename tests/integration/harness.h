@@ -91,6 +91,8 @@ class Process {
   std::optional<int> status_;
 };
 
+[[nodiscard]] std::string program_path();
+
 // Runs bydiv to its end.
 Outcome run(const TempDir& directory, const Words& arguments, const Launch& launch = {});
 

@@ -1,0 +1,158 @@
+// What a running coordinator must not accept: strangers, malformed messages and false results.
+#include <cmath>
+
+#include "cli/source_options.h"
+#include "common/errors.h"
+#include "proto/limits.h"
+#include "tests/integration/fleet.h"
+#include "worker/link.h"
+
+namespace bydiv::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+class Refusals : public FleetTest {
+ protected:
+  // The test plays a worker itself.
+  void register_rogue(double speed = 1e9) {
+    link_ = worker::make_grpc_link(Connection(address_, std::nullopt));
+    session_ = link_->open_session({"test", "rogue", "GPU-rogue", "Rogue", speed}, {}).id;
+  }
+
+  // Leases a unit, and returns a report that claims all of it.
+  worker::Report claim_a_unit() {
+    const worker::Lease lease =
+        link_->acquire(session_, {}, true, {}).lease.value_or(worker::Lease());
+    worker::Report report;
+    report.lease = lease.id;
+    report.searched = extent(lease.task.block, lease.cut);
+    report.busy = worker::Duration(0.001);
+    report.slices = 1;
+    return report;
+  }
+
+  // Returns what the coordinator had against it, if anything.
+  std::string send(const worker::Report& report) {
+    try {
+      link_->report(session_, report, {});
+      return "";
+    } catch (const CallError& error) {
+      EXPECT_NE(error.kind(), CallError::Kind::kOutage) << error.what();
+      return error.what();
+    }
+  }
+
+  std::string token_in(const std::string& file) {
+    const std::string text = read_file(directory_ / file);
+    return text.substr(text.find("token = ") + 8, 64);
+  }
+
+  std::shared_ptr<worker::Link> link_;
+  u64 session_ = 0;
+};
+
+TEST_F(Refusals, AFalseFactorQuarantinesTheDeviceUntilAnOperatorLiftsIt) {
+  start_coordinator();
+  const std::string work = "30740051 --divisors 11175258286831664177:11175259286831664177";
+  succeed("submit " + work + remote());
+  register_rogue();
+  worker::Report report = claim_a_unit();
+  report.findings.factors = {{30740051, 11175258286831664177U}};
+  send(report);
+  EXPECT_EQ(query("SELECT (SELECT count(*) FROM factors), count(*) FROM coverage"), "0|0");
+  EXPECT_THAT(succeed("status --show alarms" + remote()),
+              testing::ContainsRegex("quarantined +GPU-rogue .*11175258286831664177"));
+  EXPECT_THROW(register_rogue(), CallError);
+
+  const auto honest = start_worker("honest");
+  EXPECT_THAT(wait_for_job(work), testing::IsEmpty());
+  EXPECT_EQ(query("SELECT range_first, range_last FROM coverage"),
+            "11175258286831664177|11175259286831664177");
+  expect_failure("lift-quarantine nobody" + remote(), 2, "nobody");
+  succeed("lift-quarantine rogue" + remote());
+  EXPECT_NO_THROW(register_rogue());
+}
+
+TEST_F(Refusals, ARangeThatWasClaimedButNotSearchedIsSearchedAgain) {
+  start_coordinator();
+  succeed("submit 350377 --bits 1:40" + remote());
+  register_rogue();
+  send(claim_a_unit());
+  const auto honest = start_worker("honest");
+  EXPECT_THAT(wait_for_job("350377 --bits 1:40"), ElementsAre("350377,348318885503"));
+  EXPECT_THAT(succeed("status --show workers --format csv" + remote()),
+              HasSubstr("rogue,quarantined"));
+}
+
+TEST_F(Refusals, MalformedAndOversizedMessagesChangeNothing) {
+  start_coordinator();
+  succeed("submit 350377 --bits 1:40" + remote());
+  EXPECT_THROW(register_rogue(std::nan("")), CallError);
+  register_rogue();
+  worker::Report report = claim_a_unit();
+  report.busy = worker::Duration(std::nan(""));
+  EXPECT_NE(send(report), "");
+  report.busy = worker::Duration(1);
+  report.error.assign(kMaxMessageBytes + 1, 'x');
+  EXPECT_THAT(send(report), HasSubstr("larger than max"));
+  EXPECT_EQ(query("SELECT state, (SELECT count(*) FROM coverage) FROM jobs"), "active|0");
+}
+
+TEST_F(Refusals, AnAddressBeyondLoopbackNeedsCredentialsOrInsecure) {
+  for (const char* host :
+       {"0.0.0.0", "[::]", "192.0.2.1", "localhost.example", "127.0.0.1.example"}) {
+    const Address address = parse_address(std::string(host) + ":7467", "address");
+    EXPECT_THROW(require_loopback(address, false), InputError) << host;
+    EXPECT_NO_THROW(require_loopback(address, true));
+  }
+  for (const char* text : {"localhost:1", "127.0.0.2:1", "[::1]:1"}) {
+    EXPECT_NO_THROW(require_loopback(parse_address(text, "address"), false));
+  }
+  for (const char* text : {"7467", ":7467", "::1:7467", "unix:/tmp/x:1", "a:65536", "a:"}) {
+    EXPECT_THROW((void)parse_address(text, "address"), InputError) << text;
+  }
+  expect_failure("coordinator --listen 0.0.0.0:0", 2, "--insecure");
+}
+
+TEST_F(Refusals, TokensDecideWhoMayDoWhat) {
+  succeed("credentials keys");
+  succeed("credentials other");
+  expect_failure("credentials keys", 2, "exists");
+  EXPECT_EQ(std::filesystem::status(directory_ / "keys/worker.credentials").permissions(),
+            std::filesystem::perms(0600));
+  const std::string secret = token_in("keys/worker.credentials");
+  std::string forged = read_file(directory_ / "keys/worker.credentials");
+  write_file(directory_ / "forged", forged.replace(forged.find(secret), 64, std::string(64, '0')));
+  expect_failure("coordinator --credentials keys/worker.credentials", 2, "coordinator.credentials");
+  start_coordinator("--credentials keys/coordinator.credentials --log-level debug");
+
+  const std::string submit = "submit 23 --bits 1:10" + remote();
+  const std::string as = " --credentials ";
+  expect_failure(submit, 1, "--credentials");
+  expect_failure(submit + as + "forged", 1, "token");
+  expect_failure(submit + as + "keys/worker.credentials", 1, "refused");
+  expect_failure(submit + as + "keys/coordinator.credentials", 2, "token");
+  expect_failure("cancel 1" + remote() + as + "keys/worker.credentials", 1, "refused");
+  expect_failure("worker --device cpu" + remote() + as + "forged", 1, "token");
+  expect_failure("worker --device cpu" + remote() + as + "other/worker.credentials", 1, "TLS");
+  const std::string authority = forged.substr(forged.find("-----BEGIN"));
+  const auto tokenless = worker::make_grpc_link(Connection(address_, {{authority, ""}}));
+  const worker::Identity identity{"test", "rogue", "GPU-rogue", "Rogue", 1e9};
+  EXPECT_THAT([&] { tokenless->open_session(identity, {}); },
+              testing::ThrowsMessage<CallError>(HasSubstr("token")));
+  EXPECT_EQ(query("SELECT (SELECT count(*) FROM jobs), count(*) FROM workers"), "0|0");
+
+  const auto worker = start_worker("a", as + "keys/worker.credentials --log-level debug");
+  EXPECT_THAT(wait_for_job("23 --bits 1:10" + as + "keys/operator.credentials"),
+              ElementsAre("23,47"));
+  const std::string traces = coordinator_->err() + worker->err() + query(".dump") +
+                             read_file(directory_ / "keys/coordinator.credentials");
+  EXPECT_THAT(traces, Not(HasSubstr(secret)));
+  EXPECT_THAT(traces, Not(HasSubstr(token_in("keys/operator.credentials"))));
+}
+
+}  // namespace
+}  // namespace bydiv::test
