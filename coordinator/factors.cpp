@@ -1,5 +1,7 @@
 #include "coordinator/factors.h"
 
+#include <iterator>
+
 #include "common/primality.h"
 
 namespace bydiv {
@@ -78,6 +80,23 @@ bool holds(const Block& block, const Hit& hit) {
          block.range.span.contains(by_k ? hit.divisor / 2 / hit.exponent : hit.divisor) &&
          std::ranges::binary_search(exponents.listed, hit.exponent) ==
              (exponents.selection == Exponents::Selection::kOnlyListed);
+}
+
+Findings findings_in(const Block& block, const Findings& findings) {
+  Findings inside;
+  for (const auto list : {&Findings::factors, &Findings::witnesses}) {
+    std::ranges::copy_if(findings.*list, std::back_inserter(inside.*list),
+                         [&](const Hit& hit) { return holds(block, hit); });
+  }
+  return inside;
+}
+
+Findings unite(const Findings& a, const Findings& b) {
+  Findings both;
+  for (const auto list : {&Findings::factors, &Findings::witnesses}) {
+    std::ranges::set_union(a.*list, b.*list, std::back_inserter(both.*list));
+  }
+  return both;
 }
 
 }  // namespace bydiv

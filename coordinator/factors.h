@@ -44,4 +44,8 @@ struct FactorFilter {
 // is prime, the form 2kp + 1. Unlike in_block(), it tests no primality.
 [[nodiscard]] bool holds(const Block& block, const Hit& hit);
 
+// The findings that the block holds(), and two ascending sets of findings as one.
+[[nodiscard]] Findings findings_in(const Block& block, const Findings& findings);
+[[nodiscard]] Findings unite(const Findings& a, const Findings& b);
+
 }  // namespace bydiv

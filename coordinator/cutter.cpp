@@ -1,0 +1,135 @@
+#include "coordinator/cutter.h"
+
+#include "coordinator/audits.h"
+#include "coordinator/expectation.h"
+#include "coordinator/ledger.h"
+#include "coordinator/need.h"
+#include "coordinator/shape.h"
+
+namespace bydiv {
+namespace {
+
+// One piece being taken apart.
+class Cutting {
+ public:
+  Cutting(Transaction& tx, const Job& job, const Session& session, Piece piece)
+      : tx_(tx), job_(job), session_(session), piece_(std::move(piece)) {}
+
+  CutResult run() {
+    const Block& block = piece_.block;
+    if (const auto gaps = without_wide_coverage()) return replace(*gaps);
+    if (job_.spec.stop_at_first) {
+      if (auto levels = split_off_level(block)) {
+        keep(std::move(levels->head));
+        keep(std::move(levels->tail));
+        return replace({});
+      }
+    }
+
+    const Capacity capacity{session_.speed, tx_.settings.unit};
+    Task task{block, job_.spec.method_for(block), job_.spec.witness_bits.value_or(kNoWitnesses)};
+    const Head shape = choose_head(task, capacity);
+    auto [head, tail] = split_after(block, Cut::kExponents, shape.last_exponent);
+    keep(std::move(tail));
+    if (!head) return replace({});
+    if (!shape.cut) return replace({*head});
+    if (waits_for_lower_level(*head)) return {.blocked = true};
+
+    if (job_.spec.uses_ledger()) {
+      const std::vector<Block> gaps = uncovered(tx_.db, *head);
+      if (gaps != std::vector{*head}) return replace(gaps);
+    }
+    auto wanted = without_factored(tx_.db, job_, *head);
+    if (!wanted) return replace({});
+    task.block = std::move(*wanted);
+    if (shape.cut == Cut::kRange) {
+      const u128 last = prefix_last(task, Cut::kRange, capacity.budget());
+      keep(split_after(task.block, Cut::kRange, last).tail);
+      task.block.range.span.last = last;
+    }
+    if (job_.spec.uses_ledger() && defer_to_other_job(task.block)) return replace({});
+    replace({});
+    return {lease(std::move(task), *shape.cut)};
+  }
+
+ private:
+  void keep(std::optional<Block> block) {
+    if (block) kept_.push_back(std::move(*block));
+  }
+
+  // The piece gives way to these blocks and those kept.
+  CutResult replace(const std::vector<Block>& blocks) {
+    remove_piece(tx_, piece_.id);
+    for (const Block& block : blocks) add_piece(tx_, job_, block, piece_.failures);
+    for (const Block& block : kept_) add_piece(tx_, job_, block, piece_.failures);
+    return {};
+  }
+
+  // Rows that begin at the piece's first exponent and reach far are skipped in one step, instead of
+  // unit by unit. Returns nothing if there are none.
+  std::optional<std::vector<Block>> without_wide_coverage() {
+    constexpr u64 kWideSpan = 4096;
+    const Block& block = piece_.block;
+    if (!job_.spec.uses_ledger() || is_single(block)) return std::nullopt;
+    const u64 first = block.exponents.span.first;
+    auto rows = coverage_near(tx_.db, {Exponents::one(first), block.range, block.composite});
+    std::erase_if(rows, [&](const Coverage& row) {
+      return row.block.exponents.span.last - first < kWideSpan;
+    });
+    if (rows.empty()) return std::nullopt;
+    std::vector<Block> gaps = subtract_coverage(block, rows);
+    return gaps == std::vector{block} ? std::nullopt : std::optional(std::move(gaps));
+  }
+
+  // A sweep of a lower level is about to end many of these exponents.
+  bool waits_for_lower_level(const Block& head) {
+    return job_.spec.stop_at_first &&
+           tx_.db.exists(
+               "SELECT 1 FROM lease WHERE job_id = ? AND audit_id IS NULL AND cut = ? "
+               "AND exponent_last >= ? AND exponent_first <= ? AND range_last < ?",
+               job_.id, Cut::kExponents, head.exponents.span, head.range.span.first);
+  }
+
+  // If another job's lease is searching part of the unit, that part waits for it.
+  bool defer_to_other_job(const Block& unit) {
+    for (const Lease& other :
+         find_leases(tx_.db,
+                     "SELECT id FROM lease WHERE (job_id < ?1 OR job_id > ?1) AND audit_id IS NULL "
+                     "AND exponent_last >= ? AND exponent_first <= ? "
+                     "AND (axis <> ? OR (range_last >= ? AND range_first <= ?))",
+                     job_.id, unit.exponents.span, unit.range.axis, unit.range.span)) {
+      const auto theirs = other.wanted_block();
+      const auto common = theirs ? overlap(unit, *theirs) : std::nullopt;
+      if (!theirs || !common) continue;
+      add_piece(tx_, job_, *common, piece_.failures, other.id);
+      std::ranges::move(subtract(unit, *theirs), std::back_inserter(kept_));
+      return true;
+    }
+    return false;
+  }
+
+  Lease lease(Task task, Cut cut) {
+    if (!job_.spec.witness_bits) task.witness_bits = choose_witness_bits(task.block);
+    Lease lease = new_lease(tx_, session_, job_.id, std::move(task), cut);
+    lease.failures = piece_.failures;
+    choose_audit_slice(tx_, session_, lease);
+    insert_lease(tx_.db, lease);
+    return lease;
+  }
+
+  Transaction& tx_;
+  const Job& job_;
+  const Session& session_;
+  Piece piece_;
+  std::vector<Block> kept_;
+};
+
+}  // namespace
+
+CutResult cut_unit(Transaction& tx, const Job& job, const Session& session) {
+  auto piece = next_piece(tx, job.id, session.device);
+  if (!piece) return {.blocked = true};
+  return Cutting(tx, job, session, std::move(*piece)).run();
+}
+
+}  // namespace bydiv

@@ -1,0 +1,133 @@
+#include "coordinator/dispatch.h"
+
+#include "coordinator/audits.h"
+#include "coordinator/cutter.h"
+#include "coordinator/geometry.h"
+#include "coordinator/store/store.h"
+#include "common/cost.h"
+#include "proto/limits.h"
+
+namespace bydiv {
+namespace {
+
+// Pieces that turn out to need no lease are skipped at about 0.1 ms each.
+constexpr int kMaxStepsInTransaction = 256;
+
+// Work changes hands only if it then ends this much sooner, in seconds and as a share of the wait.
+constexpr Seconds kMinGain{1};
+constexpr double kMinGainShare = 0.25;
+
+Offer offer_of(Transaction& tx, const Lease& lease) {
+  const Block& block = lease.task.block;
+  const bool stops = tx.db.exists("SELECT 1 FROM job WHERE id = ? AND stop_at_first", lease.job);
+  return {lease.id,
+          lease.job,
+          {piece(block, lease.cut, lease.wanted().value_or(extent(block, lease.cut))),
+           lease.task.method, lease.task.witness_bits},
+          lease.cut,
+          lease.other_arithmetic,
+          stops && is_single(block)};
+}
+
+// Hands back as much of the lease as lets the holder and the idle device finish together.
+bool share_out(Transaction& tx, Lease& lease, const Session& holder, const Session& idle) {
+  const auto rest = lease.wanted_block();
+  if (!rest) return false;
+  const double left = cost(*rest, lease.task.method);
+  const Seconds wait = lease.due_at - tx.now;
+  const Seconds alone{left / idle.speed};
+  // The holder's lead is negative if it has another unit to finish first.
+  const double lead = left - holder.speed * wait.count();
+  const Seconds together{(left - lead) / (holder.speed + idle.speed)};
+  // A holder learns of a new end only at its next report, so it is not left with a crumb.
+  const bool take_all = alone <= together + kMinGain;
+  if (wait - (take_all ? alone : together) < std::max(kMinGain, wait * kMinGainShare)) return false;
+  if (take_all) {
+    close_lease(tx, lease);
+    return true;
+  }
+  constexpr double kAny = 1e300;
+  const u128 last = prefix_last({*rest, lease.task.method}, lease.cut,
+                                {lead + holder.speed * together.count(), kAny, kAny});
+  const auto tail = split_after(*rest, lease.cut, last).tail;
+  if (!tail) return false;
+  lease.wanted_last = last;
+  lease.due_at = tx.now + together;
+  update_lease(tx.db, lease);
+  add_piece(tx, load_job(tx.db, lease.job), *tail);
+  release_pieces_waiting_for(tx, lease.id);
+  return true;
+}
+
+// Returns whether it has put work back in the queue.
+bool relieve_slowest(Transaction& tx, const Session& idle) {
+  for (Lease& lease : find_leases(tx.db, "SELECT id FROM lease WHERE due_at > ? ORDER BY due_at DESC LIMIT 8",
+                                  tx.now + kMinGain)) {
+    const auto holder = find_session(tx.db, lease.session);
+    if (!holder) continue;
+    if (!lease.audit) {
+      // It would not be given what it has failed on, and the holder would get it back.
+      if (std::ranges::count(lease.failures.devices, idle.device) > 0) continue;
+      if (share_out(tx, lease, *holder, idle)) return true;
+    } else if (should_relieve(tx, *lease.audit, *holder, idle)) {
+      close_lease(tx, lease);
+      return true;
+    }
+  }
+  return false;
+}
+
+struct Search {
+  std::optional<Lease> lease;
+  bool unfinished = false;
+};
+
+Search find_work(Transaction& tx, const Session& session) {
+  if (auto audit = lease_audit(tx, session)) return {std::move(audit)};
+  i64 passed_over = 0;
+  for (int steps = 0; steps < kMaxStepsInTransaction;) {
+    const auto job = tx.db.find<i64>(
+        "SELECT id FROM job WHERE state = ? AND (? OR id IN own_job) "
+        "AND EXISTS (SELECT 1 FROM piece WHERE job_id = job.id AND state = 0) "
+        "ORDER BY priority DESC, id LIMIT 1 OFFSET ?",
+        JobState::kActive, tx.every_job, passed_over);
+    if (!job) return {};
+    CutResult result = cut_unit(tx, load_job(tx.db, *job), session);
+    if (result.lease) return {std::move(result.lease)};
+    if (result.blocked) {
+      ++passed_over;
+    } else {
+      ++steps;
+      update_job_state(tx, *job);
+    }
+  }
+  return {std::nullopt, true};
+}
+
+}  // namespace
+
+Dispatch dispatch(Transaction& tx, i64 session_id, const std::vector<i64>& held) {
+  const auto session = find_session(tx.db, session_id);
+  if (!session) throw NotFound("the session is unknown; register again");
+  refuse_if_quarantined(*session);
+  keep_online(tx, *session);
+
+  const auto open = tx.db.column<i64>("SELECT id FROM lease WHERE session_id = ?", session_id);
+  for (const i64 id : open) {
+    const auto lost = std::ranges::count(held, id) == 0 ? find_lease(tx.db, id) : std::nullopt;
+    if (lost) return {offer_of(tx, *lost)};
+  }
+  if (open.size() >= kMaxHeldLeases) return {};
+
+  Search search = find_work(tx, *session);
+  if (!search.lease && !search.unfinished && open.empty() && relieve_slowest(tx, *session)) {
+    search = find_work(tx, *session);
+  }
+  if (search.lease) return {offer_of(tx, *search.lease)};
+  return {std::nullopt,
+          !tx.db.exists("SELECT 1 FROM job WHERE state = ? AND (? OR id IN own_job)",
+                        JobState::kActive, tx.every_job),
+          search.unfinished};
+}
+
+}  // namespace bydiv

@@ -1,0 +1,30 @@
+// Chooses what a device does next: an audit, a new unit, or the end of a slower device's unit.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "coordinator/transaction.h"
+
+namespace bydiv {
+
+// A lease as its worker sees it.
+struct Offer {
+  i64 lease = 0;
+  i64 job = 0;
+  Task task;
+  Cut cut = Cut::kRange;
+  bool other_arithmetic = false;
+  bool report_factors_at_once = false;
+};
+
+struct Dispatch {
+  std::optional<Offer> offer;
+  bool idle = false;        // no job is active
+  bool unfinished = false;  // it stopped looking, to let other writers in; ask again
+};
+
+// Throws NotFound for an unknown session, and Refused for a quarantined device.
+[[nodiscard]] Dispatch dispatch(Transaction& tx, i64 session, const std::vector<i64>& held);
+
+}  // namespace bydiv

@@ -1,0 +1,46 @@
+// How many witnesses a block should hold, and the tests of a count against that.
+// docs/witnesses.md derives the formulas.
+#pragma once
+
+#include "common/block.h"
+
+namespace bydiv {
+
+// Below this, 2^p can be so near q that residues follow a pattern.
+inline constexpr u64 kFirstCountedExponent = 256;
+
+// The witnesses that count: those of prime exponents from kFirstCountedExponent, factors excepted.
+[[nodiscard]] i64 counted_witnesses(const Block& block, const Findings& findings);
+
+// The counted witnesses of a block are Poisson, with a mean within `slack` of `mean`.
+struct Expectation {
+  double mean = 0;
+  double slack = 0;
+
+  [[nodiscard]] double at_least() const { return std::max(0.0, mean - slack); }
+};
+
+// Lists the block's exponents, so it is for units, not jobs. Zero for a composite block.
+[[nodiscard]] Expectation expect_witnesses(const Block& block, int witness_bits);
+
+// The level at which a unit holds 500 to 1,000 witnesses; fewer if it has few candidates.
+[[nodiscard]] int choose_witness_bits(const Block& block);
+
+// Whether an honest search yields so few with a probability below 10^-12.
+[[nodiscard]] bool implausibly_few(i64 seen, double expected);
+
+// A device is watched for missing this share of its witnesses.
+inline constexpr double kWatchedLoss = 0.01;
+
+// The log of how much likelier the count is from such a device than from an honest one.
+[[nodiscard]] double evidence_of_loss(i64 seen, double expected);
+
+// A device's suspicion is the sum of that evidence, never allowed below 0 (Page's CUSUM test). With
+// 1,000 witnesses a unit, an honest device reaches this limit once in 2 * 10^8 units.
+inline constexpr double kSuspicionLimit = 16;
+
+[[nodiscard]] inline double next_suspicion(double suspicion, i64 seen, double expected) {
+  return std::max(0.0, suspicion + evidence_of_loss(seen, expected));
+}
+
+}  // namespace bydiv

@@ -1,0 +1,181 @@
+#include "coordinator/scheduler.h"
+
+#include "coordinator/trust.h"
+#include "proto/limits.h"
+
+namespace bydiv {
+namespace {
+
+void check_settings(const Settings& settings) {
+  for (const Seconds time : {settings.lease, settings.report, settings.unit}) {
+    if (!(time.count() >= 1e-3 && time.count() <= 1e6)) {
+      throw InputError("the time of a lease, a report or a unit must be from 0.001 to 1e6 seconds");
+    }
+  }
+  if (!(settings.audit_rate >= 0 && settings.audit_rate <= 1)) {
+    throw InputError("the audit rate must be from 0 to 1");
+  }
+}
+
+// Above kMaxHeldLeases, because a worker may not have heard yet that some are closed.
+void check_held(const std::vector<i64>& held) {
+  if (held.size() > 16 * kMaxHeldLeases) throw InputError("too many leases are listed as held");
+}
+
+void close_sessions(Transaction& tx) {
+  close_leases(tx, "SELECT id FROM lease");
+  tx.db.run("DELETE FROM session WHERE true");
+}
+
+}  // namespace
+
+u64 ChangeSignal::count() {
+  const std::lock_guard lock(mutex_);
+  return count_;
+}
+
+void ChangeSignal::raise() {
+  const std::lock_guard lock(mutex_);
+  ++count_;
+  raised_.notify_all();
+}
+
+void ChangeSignal::wait(u64 count, Seconds timeout) {
+  constexpr int kFewWaiters = 16;
+  std::unique_lock lock(mutex_);
+  const Seconds pause = std::min(timeout, Seconds(1e-3) * std::max(0, ++waiters_ - kFewWaiters));
+  if (pause.count() > 0) closing_.wait_for(lock, pause, [&] { return closed_; });
+  raised_.wait_for(lock, timeout - pause, [&] { return closed_ || count_ != count; });
+  --waiters_;
+}
+
+void ChangeSignal::close() {
+  const std::lock_guard lock(mutex_);
+  closed_ = true;
+  raised_.notify_all();
+  closing_.notify_all();
+}
+
+bool ChangeSignal::closed() {
+  const std::lock_guard lock(mutex_);
+  return closed_;
+}
+
+template <class Step>
+auto Scheduler::transact(const Step& step) {
+  std::optional<Transaction> done;
+  try {
+    auto result = store_.write([&](Connection& db) {
+      return step(done.emplace(Transaction{db, clock_(), settings_, random_, !embedded_}));
+    });
+    if (done && done->work_changed) work_changed_.raise();
+    if (done && done->jobs_have_news) jobs_have_news_.raise();
+    return result;
+  } catch (const StorageError&) {
+    write_failed_ = true;
+    throw;
+  }
+}
+
+Scheduler::Scheduler(Store& store, const Settings& settings, Clock clock, bool embedded)
+    : store_(store),
+      settings_(settings),
+      clock_(std::move(clock)),
+      embedded_(embedded),
+      random_(settings.seed),
+      last_tick_(clock_()) {
+  check_settings(settings);
+  if (store.read_only()) return;
+  transact([&](Transaction& tx) {
+    tx.db.run_script("CREATE TEMP TABLE IF NOT EXISTS own_job (id INTEGER PRIMARY KEY)");
+    if (embedded) close_sessions(tx);
+    return true;
+  });
+  // Left to the first tick, so that a coordinator can start on a full disk.
+  write_failed_ = !embedded;
+}
+
+i64 Scheduler::register_device(const Registration& registration) {
+  return transact([&](Transaction& tx) { return open_session(tx, registration); });
+}
+
+Dispatch Scheduler::acquire(i64 session, const std::vector<i64>& held) {
+  check_held(held);
+  for (;;) {
+    Dispatch result = transact([&](Transaction& tx) { return dispatch(tx, session, held); });
+    if (!result.unfinished || work_changed_.closed()) return result;
+  }
+}
+
+Receipt Scheduler::report(const Report& report) {
+  check_held(report.held);
+  const CheckedReport checked =
+      check_report(store_.read([&](Connection& db) { return find_lease(db, report.lease); }), report);
+  Receipt receipt = transact([&](Transaction& tx) { return enter_report(tx, report, checked); });
+  if (receipt.reporter) {
+    refuse_if_quarantined(*receipt.reporter);
+  } else if (checked.fault) {
+    throw InputError("the report is rejected: " + *checked.fault);
+  }
+  return receipt;
+}
+
+void Scheduler::unregister(i64 session) {
+  transact([&](Transaction& tx) {
+    close_leases(tx, "SELECT id FROM lease WHERE session_id = ?", session);
+    tx.work_changed = true;  // an audit may have been waiting for this device
+    return tx.db.run("DELETE FROM session WHERE id = ?", session);
+  });
+}
+
+Submission::Result Scheduler::submit(const Submission& submission) {
+  return transact([&](Transaction& tx) { return submission.enter(tx); });
+}
+
+JobStatus Scheduler::cancel(i64 job) {
+  return transact([&](Transaction& tx) {
+    cancel_job(tx, job);
+    return job_status(tx.db, job);
+  });
+}
+
+i64 Scheduler::retry(i64 job) {
+  return transact([&](Transaction& tx) {
+    const i64 units = retry_pieces(tx, load_job(tx.db, job).id);
+    update_job_state(tx, job);
+    return units;
+  });
+}
+
+i64 Scheduler::lift_quarantine(const std::string& device) {
+  return transact([&](Transaction& tx) { return bydiv::lift_quarantine(tx, device); });
+}
+
+void Scheduler::tick() {
+  constexpr Seconds kThinningPeriod{600};
+  transact([&](Transaction& tx) {
+    const bool paused = tx.now - std::exchange(last_tick_, tx.now) > settings_.lease / 2;
+    if (write_failed_.exchange(false) || paused) extend_all_leases(tx);
+    close_lapsed_leases(tx);
+    if (tx.now - last_thinning_ > kThinningPeriod) {
+      last_thinning_ = tx.now;
+      thin_history(tx);
+    }
+    return true;
+  });
+}
+
+Seconds Scheduler::tick_period() const { return std::min(Seconds(1), settings_.lease / 8); }
+
+Seconds Scheduler::report_period() const { return std::min(settings_.report, settings_.lease / 4); }
+
+void close_all_sessions(Store& store, Seconds now) {
+  const Settings settings;
+  Random random(std::nullopt);
+  store.write([&](Connection& db) {
+    Transaction tx{db, now, settings, random};
+    close_sessions(tx);
+  });
+}
+
+}  // namespace bydiv
