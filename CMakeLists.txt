@@ -19,6 +19,8 @@ add_subdirectory(worker)
 add_subdirectory(cli/files)
 add_subdirectory(cli)
 
+include(cmake/Packaging.cmake)
+
 if(BYDIV_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -13,7 +13,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
-set(BYDIV_COMMIT "" CACHE STRING "The commit for --version, where the sources are not a git checkout")
+set(BYDIV_COMMIT "$ENV{BYDIV_COMMIT}" CACHE STRING "The commit, for sources outside a git checkout")
 
 block()
   string(TOUPPER ${CMAKE_BUILD_TYPE} type)

@@ -12,6 +12,9 @@ test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev
   sqlite3 chromium chromium-driver
 )
+deb_packages=(
+  dpkg-dev file
+)
 lint_packages=(
   git jq clang-format clang-tidy shellcheck
 )

@@ -41,10 +41,13 @@ double prime_candidates(const Block& block) {
 
 // The start of the workload, about `seconds` long, with a witness level that gives 128 to 256.
 Task slice_of(const SearchWorkload& workload, SearchEngine& engine, double seconds) {
-  const Budget budget{.cost = engine.speed(engine.arithmetic()) * seconds};
   Task task{workload.block, workload.method};
   const auto cut_along = [&](Cut cut, u128 shortest) {
     const u128 first = extent(task.block, cut).first;
+    // What even the shortest piece costs, such as setting up its exponents, comes on top.
+    const double fixed =
+        cut == Cut::kRange ? cost(piece(task.block, cut, {first, first}), task.method) : 0;
+    const Budget budget{.cost = engine.speed(engine.arithmetic()) * seconds + fixed};
     const u128 last = std::max(prefix_last(task, cut, budget), first + shortest - 1);
     task.block = piece(task.block, cut, {first, last});
   };
