@@ -36,7 +36,7 @@ class Cutting {
     if (waits_for_lower_level(*head)) return {.blocked = true};
 
     if (job_.spec.uses_ledger()) {
-      const std::vector<Block> gaps = uncovered(tx_.db, *head);
+      const std::vector<Block> gaps = unsettled(tx_.db, job_, *head);
       if (gaps != std::vector{*head}) return replace(gaps);
     }
     auto wanted = without_factored(tx_.db, job_, *head);

@@ -40,6 +40,8 @@ struct JobSpec {
   bool stop_at_first = false;
   bool skip_factored = false;
   std::optional<int> witness_bits = {};
+  // GIMPS work, of one exponent. Its result bears this program's name, so imports do not count.
+  bool assigned = false;
 
   [[nodiscard]] bool has_list() const {
     return block.exponents.selection == Exponents::Selection::kOnlyListed;

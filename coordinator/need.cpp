@@ -81,6 +81,14 @@ std::optional<Block> without_factored(Connection& db, const Job& job, const Bloc
   return left;
 }
 
+std::vector<Block> unsettled(Connection& db, const Job& job, const Block& block) {
+  std::vector<Coverage> rows = coverage_near(db, block);
+  if (job.spec.assigned) {
+    std::erase_if(rows, [](const Coverage& row) { return row.source == Source::kImported; });
+  }
+  return subtract_coverage(block, rows);
+}
+
 Plan plan_block(Connection& db, const Job& job, const Block& block) {
   Plan plan;
   // Witnesses go on where factors end.
@@ -89,7 +97,7 @@ Plan plan_block(Connection& db, const Job& job, const Block& block) {
   for (const Block& part : sorted.possible) {
     plan.total += amount_of(part, job.spec.method_for(part));
     const bool consult = job.spec.uses_ledger() && few_rows_near(db, part, kPlannedRows);
-    for (Block& gap : consult ? uncovered(db, part) : std::vector{part}) {
+    for (Block& gap : consult ? unsettled(db, job, part) : std::vector{part}) {
       auto wanted = exponent_count(gap) <= kPlannedExponents ? without_factored(db, job, gap)
                                                              : std::optional(std::move(gap));
       if (wanted) plan.wanted.push_back(std::move(*wanted));

@@ -31,6 +31,9 @@ struct Sorted {
   return block.range.axis == Range::Axis::kK ? factor.divisor / 2 / factor.exponent : factor.divisor;
 }
 
+// The block without what the ledger has settled for this job.
+[[nodiscard]] std::vector<Block> unsettled(Connection& db, const Job& job, const Block& block);
+
 struct Plan {
   std::vector<Block> wanted;
   std::vector<Block> impossible;

@@ -132,6 +132,13 @@ Submission::Result Scheduler::submit(const Submission& submission) {
   return transact([&](Transaction& tx) { return submission.enter(tx); });
 }
 
+void Scheduler::change(const std::function<void(Transaction&)>& steps) {
+  transact([&](Transaction& tx) {
+    steps(tx);
+    return true;
+  });
+}
+
 JobStatus Scheduler::cancel(i64 job) {
   return transact([&](Transaction& tx) {
     cancel_job(tx, job);

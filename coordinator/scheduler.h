@@ -49,6 +49,8 @@ class Scheduler {
 
   // The operator's.
   Submission::Result submit(const Submission& submission);
+  // Runs several steps, such as submissions, as one transaction.
+  void change(const std::function<void(Transaction&)>& steps);
   JobStatus cancel(i64 job);
   i64 retry(i64 job);
   i64 lift_quarantine(const std::string& device);

@@ -18,6 +18,7 @@ std::string describe_rules(const JobSpec& spec) {
   if (spec.skip_factored) rules += ", skip factored";
   if (spec.method) rules += spec.method == Method::kLadder ? ", ladder" : ", stepper";
   if (spec.witness_bits) rules += fmt::format(", witness bits {}", *spec.witness_bits);
+  if (spec.assigned) rules += ", work file";
   return rules;
 }
 

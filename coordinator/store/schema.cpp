@@ -90,6 +90,7 @@ CREATE TABLE job (
   stop_at_first INTEGER NOT NULL,
   skip_through_batch INTEGER,      -- leaves out exponents with a factor in batches up to this one
   witness_bits INTEGER,
+  assigned INTEGER NOT NULL,       -- GIMPS work: it searches imported ranges again
   exponent_count REAL NOT NULL,
   cost REAL NOT NULL,
   k REAL NOT NULL,
@@ -101,6 +102,18 @@ CREATE TABLE job (
   {block}
 ) STRICT;
 CREATE INDEX job_by_turn ON job (state, priority DESC);
+
+-- Lines of GIMPS work files, with what their results must repeat.
+CREATE TABLE assignment (
+  id INTEGER PRIMARY KEY,
+  exponent ANY NOT NULL,
+  bit_lo INTEGER NOT NULL,
+  bit_hi INTEGER NOT NULL,
+  aid TEXT NOT NULL,
+  known_factors TEXT NOT NULL,     -- in decimal, with commas
+  job_id INTEGER NOT NULL,
+  UNIQUE (exponent, bit_lo, bit_hi, aid, known_factors)
+) STRICT;
 
 -- A job's list of exponents, in parts.
 CREATE TABLE job_list (
