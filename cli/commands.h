@@ -12,9 +12,13 @@ namespace bydiv {
 [[nodiscard]] Command cancel_command();
 [[nodiscard]] Command completion_command();
 [[nodiscard]] Command coordinator_command();
+[[nodiscard]] Command coverage_command();
 [[nodiscard]] Command credentials_command();
+[[nodiscard]] Command export_command();
+[[nodiscard]] Command import_command();
 [[nodiscard]] Command lift_quarantine_command();
 [[nodiscard]] Command manual_command();
+[[nodiscard]] Command results_command();
 [[nodiscard]] Command retry_command();
 [[nodiscard]] Command search_command();
 [[nodiscard]] Command selftest_command();
@@ -28,6 +32,7 @@ namespace bydiv {
   return {
       search_command(),   coordinator_command(), worker_command(),      submit_command(),
       status_command(),   cancel_command(),      retry_command(),       lift_quarantine_command(),
+      results_command(),  coverage_command(),    import_command(),      export_command(),
       backup_command(),   verify_command(),      credentials_command(), bench_command(),
       selftest_command(), manual_command(),      completion_command(),
   };

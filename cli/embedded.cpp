@@ -6,6 +6,7 @@
 #include <future>
 
 #include "cli/jobs.h"
+#include "cli/page_option.h"
 #include "cli/signals.h"
 #include "cli/source_options.h"
 #include "cli/wording.h"
@@ -40,9 +41,11 @@ struct EmbeddedSystem::Parts {
   explicit Parts(const Arguments& arguments)
       : name(read_worker_name(arguments)),
         coordinator_options(embedded_coordinator_options(arguments)),
+        page_options(read_page_options(arguments, std::nullopt)),
         devices(choose_devices(arguments)),
         on_signal(stop_on_signals(), [this] { stop.request_stop(); }),
         coordinator(coordinator_options),
+        page(serve_page(coordinator, page_options)),
         connection(coordinator.channel()),
         client(connection, stop.get_token()) {}
 
@@ -84,10 +87,12 @@ struct EmbeddedSystem::Parts {
 
   const std::string name;
   const CoordinatorOptions coordinator_options;
+  const std::optional<PageOptions> page_options;
   const DeviceChoice devices;
   std::stop_source stop;
   const std::stop_callback<std::function<void()>> on_signal;
   Coordinator coordinator;
+  const std::unique_ptr<StatusPage> page;
   const Connection connection;
   const OperatorClient client;
 
@@ -104,7 +109,11 @@ Option audit_rate_option() {
 }
 
 Options EmbeddedSystem::options() {
-  return join({{database_option()}, worker_options(), {audit_rate_option()}});
+  return join({{database_option()},
+               worker_options(),
+               {audit_rate_option(),
+                page_option(),
+                {"--insecure", "", "Let --http serve other machines, without TLS or a token"}}});
 }
 
 EmbeddedSystem::EmbeddedSystem(const Arguments& arguments)

@@ -19,7 +19,7 @@ class Coordinator;
 // next.
 class EmbeddedSystem {
  public:
-  // --db, DEVICE, --name and --audit-rate.
+  // --db, DEVICE, --name, --audit-rate, and --http with --insecure.
   [[nodiscard]] static Options options();
 
   // Throws InputError for a bad option or database. From here on, signals stop the system.

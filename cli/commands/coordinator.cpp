@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/credentials.h"
 #include "cli/embedded.h"
+#include "cli/page_option.h"
 #include "cli/signals.h"
 #include "cli/source_options.h"
 
@@ -37,9 +38,11 @@ void run_coordinator(const Arguments& arguments) {
   const CoordinatorOptions options{.database = read_database_path(arguments),
                                    .listener = read_listener(arguments, address),
                                    .settings = read_settings(arguments)};
+  const auto page_options = read_page_options(arguments, options.listener->security);
   std::latch signalled(1);
   const std::stop_callback on_signal(stop_on_signals(), [&] { signalled.count_down(); });
   Coordinator coordinator(options);
+  const auto page = serve_page(coordinator, page_options);
   address.port = coordinator.port();
   const bool secure = arguments.given("--credentials");
   spdlog::info("listening on {} {}; the database is {}", address.text(),
@@ -62,6 +65,7 @@ Command coordinator_command() {
           {
               database_option(),
               {"--listen", "HOST:PORT", "Port 0 takes a free one", "127.0.0.1:7467"},
+              page_option(),
               {"--credentials", "FILE", "coordinator.credentials: require TLS and tokens"},
               {"--insecure", "", "Listen beyond loopback without TLS or tokens"},
               {"--lease-seconds", "N", "A worker loses its unit after this long without progress",
@@ -70,7 +74,7 @@ Command coordinator_command() {
                fmt::to_string(defaults.unit.count())},
               audit_rate_option(),
           },
-      .examples = {"bydiv coordinator --db fleet.db",
+      .examples = {"bydiv coordinator --db fleet.db --http 8080",
                    "bydiv coordinator --db fleet.db --listen 0.0.0.0:7467 "
                    "--credentials keys/coordinator.credentials"},
       .run = run_coordinator,

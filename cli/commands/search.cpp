@@ -1,5 +1,7 @@
 #include "cli/commands.h"
 #include "cli/embedded.h"
+#include "cli/files/assignments.h"
+#include "cli/files/worktodo_search.h"
 #include "cli/jobs.h"
 #include "cli/source_options.h"
 #include "coordinator/coordinator.h"
@@ -8,12 +10,14 @@ namespace bydiv {
 namespace {
 
 // Leaves the database as it is, or absent.
-void plan_search(const Arguments& arguments, const Work& work) {
+void plan_search(const Arguments& arguments) {
   const std::filesystem::path database = read_database_path(arguments);
   std::error_code unknown;
   const bool exists = std::filesystem::exists(database, unknown);
   Coordinator coordinator({.database = exists ? database : ":memory:", .read_only = exists});
-  const v1::Job job = OperatorClient(Connection(coordinator.channel())).dry_run(work).job();
+  const OperatorClient client{Connection(coordinator.channel())};
+  const v1::Job job = arguments.given("--worktodo") ? plan_worktodo(arguments, client)
+                                                    : client.dry_run(read_work(arguments)).job();
   double speed = 0;
   for (const auto& engine : open_engines(choose_devices(arguments))) {
     speed += engine->speed(engine->arithmetic());
@@ -22,8 +26,9 @@ void plan_search(const Arguments& arguments, const Work& work) {
 }
 
 void run_search(const Arguments& arguments) {
+  if (arguments.given("--dry-run")) return plan_search(arguments);
+  if (arguments.given("--worktodo")) return search_worktodo(arguments);
   const Work work = read_work(arguments);
-  if (arguments.given("--dry-run")) return plan_search(arguments, work);
   EmbeddedSystem system(arguments);
   print_answer(system.client(), system.search(work), read_format(arguments));
 }
@@ -34,13 +39,18 @@ Command search_command() {
   return {
       .name = "search",
       .summary = "Search a range on this machine; the same command resumes it",
-      .options = join({work_options(), EmbeddedSystem::options(), {format_option()}}),
+      .options = join({work_options(),
+                       {worktodo_option()},
+                       credit_options(),
+                       EmbeddedSystem::options(),
+                       {format_option()}}),
       .examples =
           {
               "bydiv search 66362159 --bits 1:60",
               "bydiv search M140000041 --bits 75:76 --device gpu",
               "bydiv search 4e9:4.1e9 --bits 1:48 --stop-at-first --format csv > factors.csv",
               "bydiv search --exponents-file survivors.csv --k 1:1e9",
+              "bydiv search --worktodo worktodo.txt --http 8080",
               "bydiv search 2:200 --composite --divisors 2:2^24",
               "bydiv search 332200007 --bits 80:90 --dry-run",
           },

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/endpoint.h"
+#include "cli/files/assignments.h"
 #include "cli/jobs.h"
 #include "cli/signals.h"
 
@@ -38,6 +39,9 @@ void run_submit(const Arguments& arguments) {
   const Format format = read_format(arguments);
   const Connection connection = connect_to(read_remote(arguments));
   const OperatorClient client(connection);
+  if (arguments.given("--worktodo")) {
+    return submit_worktodo(arguments, connection, priority, fleet_speed(client));
+  }
   const Work work = read_work(arguments);
   const double speed = fleet_speed(client);
   if (arguments.given("--dry-run")) return print_plan(client.dry_run(work).job(), speed, format);
@@ -60,6 +64,7 @@ Command submit_command() {
       .summary = "Queue a range on a coordinator; the same range again adds no work",
       .options = join({
           work_options(),
+          {worktodo_option()},
           remote_options(true),
           {{"--priority", "N", "Higher runs first", "0"},
            {"--wait", "", "Show progress until the job is done, then print its factors"},

@@ -49,6 +49,14 @@ void wait_for_assignments(const OperatorClient& client,
   answer.print(format);
 }
 
+// The work of --worktodo, left in its files. Throws InputError if any line is bad.
+std::vector<Assignment> read_all_assignments(const Arguments& arguments) {
+  Worktodo worktodo = peek_worktodo(arguments.text("--worktodo"), stop_on_signals());
+  if (worktodo.faults.empty()) return std::move(worktodo.assignments);
+  for (size_t i = 0; i + 1 < worktodo.faults.size(); ++i) spdlog::error("{}", worktodo.faults[i]);
+  throw InputError(worktodo.faults.back());
+}
+
 }  // namespace
 
 Option worktodo_option() {
@@ -75,13 +83,6 @@ v1::SubmitAssignmentsRequest read_assignment_rules(const Arguments& arguments) {
   return rules;
 }
 
-std::vector<Assignment> read_all_assignments(const Arguments& arguments) {
-  Worktodo worktodo = peek_worktodo(arguments.text("--worktodo"), stop_on_signals());
-  if (worktodo.faults.empty()) return std::move(worktodo.assignments);
-  for (size_t i = 0; i + 1 < worktodo.faults.size(); ++i) spdlog::error("{}", worktodo.faults[i]);
-  throw InputError(worktodo.faults.back());
-}
-
 std::vector<v1::AssignmentStatus> submit_assignments(const OperatorClient& client,
                                                      const v1::SubmitAssignmentsRequest& rules,
                                                      std::span<const Assignment> assignments) {
@@ -102,7 +103,9 @@ std::vector<v1::AssignmentStatus> submit_assignments(const OperatorClient& clien
   return statuses;
 }
 
-v1::Job joint_job(const std::vector<v1::AssignmentStatus>& statuses) {
+v1::Job plan_worktodo(const Arguments& arguments, const OperatorClient& client) {
+  const v1::SubmitAssignmentsRequest rules = read_assignment_rules(arguments);
+  const auto statuses = submit_assignments(client, rules, read_all_assignments(arguments));
   v1::Job joint;
   for (const v1::AssignmentStatus& status : statuses) {
     if (!status.has_assignment()) continue;
@@ -140,16 +143,17 @@ void JointAnswer::print(Format format) const {
 
 void submit_worktodo(const Arguments& arguments, const Connection& connection, int priority,
                      double speed) {
-  v1::SubmitAssignmentsRequest rules = read_assignment_rules(arguments);
-  rules.set_priority(priority);
   const Format format = read_format(arguments);
   const OperatorClient client(connection, stop_on_signals());
+  if (arguments.given("--dry-run"))
+    return print_plan(plan_worktodo(arguments, client), speed, format);
+  v1::SubmitAssignmentsRequest rules = read_assignment_rules(arguments);
+  rules.set_priority(priority);
   auto statuses = submit_assignments(client, rules, read_all_assignments(arguments));
   const size_t skipped =
       std::erase_if(statuses, [](const auto& status) { return !status.has_assignment(); });
   if (skipped > 0)
     spdlog::info("lines left out because their exponents have a factor: {}", skipped);
-  if (rules.dry_run()) return print_plan(joint_job(statuses), speed, format);
   if (arguments.given("--wait")) return wait_for_assignments(client, statuses, format);
   print_queued(statuses, format);
 }

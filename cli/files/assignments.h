@@ -23,16 +23,13 @@ namespace bydiv {
 // exponents or a range.
 [[nodiscard]] v1::SubmitAssignmentsRequest read_assignment_rules(const Arguments& arguments);
 
-// The work of --worktodo, left in its files. Throws InputError if any line is bad.
-[[nodiscard]] std::vector<Assignment> read_all_assignments(const Arguments& arguments);
-
 // One status for each, in order.
 [[nodiscard]] std::vector<v1::AssignmentStatus> submit_assignments(
     const OperatorClient& client, const v1::SubmitAssignmentsRequest& rules,
     std::span<const Assignment> assignments);
 
-// Their jobs as one, for a plan.
-[[nodiscard]] v1::Job joint_job(const std::vector<v1::AssignmentStatus>& statuses);
+// With --dry-run: the jobs of all lines of --worktodo, as one.
+[[nodiscard]] v1::Job plan_worktodo(const Arguments& arguments, const OperatorClient& client);
 
 // Requires that its job is done.
 [[nodiscard]] ResultLine result_of(const v1::AssignmentStatus& status, const Credit& credit);
