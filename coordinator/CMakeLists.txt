@@ -15,4 +15,5 @@ target_link_libraries(bydiv_scheduler
   PRIVATE SQLiteCpp SQLite::SQLite3 OpenSSL::Crypto spdlog::spdlog absl::cleanup absl::strings)
 
 add_subdirectory(queries)
+add_subdirectory(service)
 add_subdirectory(web)

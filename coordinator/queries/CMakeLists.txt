@@ -1,6 +1,7 @@
 # What the result service reads from the store, and what it imports into it.
 add_library(bydiv_queries STATIC
   ../import.cpp
+  ../wire.cpp
   coverage.cpp
   depth_map.cpp
   factor_list.cpp
