@@ -42,14 +42,17 @@ i64 record_assignment(Connection& db, const Assignment& work, i64 job) {
   return db
       .find<i64>(
           "INSERT INTO assignment (exponent, bit_lo, bit_hi, aid, known_factors, job_id) "
-          "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET job_id = excluded.job_id RETURNING id",
-          work.exponent, work.bit_lo, work.bit_hi, work.id, absl::StrJoin(work.known_factors, ","), job)
+          "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET job_id = excluded.job_id RETURNING "
+          "id",
+          work.exponent, work.bit_lo, work.bit_hi, work.id, absl::StrJoin(work.known_factors, ","),
+          job)
       .value();
 }
 
 void describe_assignment(Connection& db, i64 number, v1::AssignmentStatus& out) {
   Query row = db.query(
-      "SELECT exponent, bit_lo, bit_hi, aid, known_factors, job_id FROM assignment WHERE id = ?", number);
+      "SELECT exponent, bit_lo, bit_hi, aid, known_factors, job_id FROM assignment WHERE id = ?",
+      number);
   if (!row.next()) throw NotFound("there is no assignment " + std::to_string(number));
   Assignment work;
   row.read(work.exponent, work.bit_lo, work.bit_hi, work.id);
@@ -81,7 +84,8 @@ void enter_assignments(Scheduler& scheduler, const v1::SubmitAssignmentsRequest&
   const auto for_each_wanted = [&](Connection& db, const auto& take) {
     for (const AssignedJob& job : jobs) {
       v1::AssignmentStatus& status = *response.add_assignments();
-      if (!request.spec().skip_factored() || !is_skipped_as_factored(db, job.work)) take(job, status);
+      if (!request.spec().skip_factored() || !is_skipped_as_factored(db, job.work))
+        take(job, status);
     }
   };
   if (request.dry_run()) {
@@ -109,8 +113,10 @@ void list_assignments(Connection& db, const v1::ListAssignmentsRequest& request,
     numbers = db.column<i64>(
         "SELECT assignment.id FROM assignment CROSS JOIN job ON job.id = job_id "
         "WHERE assignment.id > ? AND state = ? ORDER BY assignment.id LIMIT ?",
-        token.empty() ? 0 : parse_number(token, "page token"), JobState::kDone, kMaxItemsPerMessage);
-    if (numbers.size() == kMaxItemsPerMessage) page.set_next_page_token(std::to_string(numbers.back()));
+        token.empty() ? 0 : parse_number(token, "page token"), JobState::kDone,
+        kMaxItemsPerMessage);
+    if (numbers.size() == kMaxItemsPerMessage)
+      page.set_next_page_token(std::to_string(numbers.back()));
   }
   for (const i64 number : numbers) describe_assignment(db, number, *page.add_assignments());
 }

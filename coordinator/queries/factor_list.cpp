@@ -33,25 +33,29 @@ v1::Factor read_factor(Query& row) {
 
 bool is_among(const v1::Factor& factor, std::span<const Hit> hits) {
   return factor.bits() <= 128 &&
-         std::ranges::binary_search(hits, Hit{factor.exponent(), parse_number(factor.factor(), "factor")});
+         std::ranges::binary_search(
+             hits, Hit{factor.exponent(), parse_number(factor.factor(), "factor")});
 }
 
 class FactorListing {
  public:
-  FactorListing(Connection& db, const v1::ListFactorsRequest& request, v1::ListFactorsResponse& page)
+  FactorListing(Connection& db, const v1::ListFactorsRequest& request,
+                v1::ListFactorsResponse& page)
       : db_(db), request_(request), page_(page) {}
 
   // Adds the factors of the exponents, or only those that are also in `among`, which ascends. False
   // if the page is full. It ends only between exponents, so its token is an exponent.
   bool add(Interval<u64> exponents, std::span<const Hit> among = {}) {
     u64 previous = 0;
-    Query rows = db_.query(kSelectFactors + "WHERE exponent BETWEEN ? AND ? ORDER BY exponent, divisor", exponents);
+    Query rows = db_.query(
+        kSelectFactors + "WHERE exponent BETWEEN ? AND ? ORDER BY exponent, divisor", exponents);
     while (rows.next()) {
       v1::Factor factor = read_factor(rows);
       if (factor.exponent() != previous && end_before(factor.exponent())) return false;
       previous = factor.exponent();
       ++read_;
-      if (passes(factor) && (among.empty() || is_among(factor, among))) *page_.add_factors() = std::move(factor);
+      if (passes(factor) && (among.empty() || is_among(factor, among)))
+        *page_.add_factors() = std::move(factor);
     }
     return true;
   }

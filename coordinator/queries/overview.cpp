@@ -27,7 +27,8 @@ void summarize_jobs(Connection& db, v1::GetOverviewResponse& overview) {
   constexpr int kJobsInTurn = 25;
   constexpr int kEndedJobs = 5;
   for (const JobState state : {JobState::kStalled, JobState::kActive}) {
-    add(db.column<i64>("SELECT id FROM job WHERE state = ? ORDER BY priority DESC, id LIMIT ?", state, kJobsInTurn));
+    add(db.column<i64>("SELECT id FROM job WHERE state = ? ORDER BY priority DESC, id LIMIT ?",
+                       state, kJobsInTurn));
   }
   add(db.column<i64>("SELECT id FROM job WHERE +state IN (?, ?) ORDER BY id DESC LIMIT ?",
                      JobState::kDone, JobState::kCancelled, kEndedJobs));
@@ -75,7 +76,8 @@ void chart_throughput(Connection& db, Seconds now, u32 seconds, v1::GetThroughpu
     const int i = steps.get<int>();
     // Work is booked when it is reported, so a step that has only begun would show a spike.
     const auto whole = static_cast<double>(step);
-    const double length = std::clamp(now.count() - static_cast<double>(start + i * step), 15.0, whole);
+    const double length =
+        std::clamp(now.count() - static_cast<double>(start + i * step), 15.0, whole);
     chart.set_ghz_days_per_day(i, steps.get<double>() * 86400 / length);
     chart.set_k_per_second(i, steps.get<double>() / length);
   }
