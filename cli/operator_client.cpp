@@ -93,6 +93,7 @@ v1::SubmitResponse OperatorClient::send_job(const Work& work, v1::SubmitRequest 
   describe_work(work, first.mutable_spec());
   first.mutable_exponents()->Add(work.block.exponents.listed.begin(),
                                  work.block.exponents.listed.end());
+  first.set_exponent_count(first.exponents_size() + (work.long_list ? work.long_list->size() : 0));
   OperatorStub stub(connection_.channel());
   v1::SubmitResponse response;
   call(kSubmitSeconds, [&](grpc::ClientContext* context) {
