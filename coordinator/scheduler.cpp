@@ -1,5 +1,7 @@
 #include "coordinator/scheduler.h"
 
+#include <utility>
+
 #include "coordinator/trust.h"
 #include "proto/limits.h"
 

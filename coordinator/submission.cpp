@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "common/cost.h"
 #include "coordinator/factors.h"
 #include "coordinator/geometry.h"
