@@ -1,5 +1,6 @@
 add_library(bydiv_cli STATIC
   bench_output.cpp
+  bench_records.cpp
   certificates.cpp
   command.cpp
   credentials.cpp

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <map>
+
+#include "cli/wording.h"
 
 namespace bydiv {
 namespace {
@@ -10,6 +13,12 @@ namespace {
 // Four significant digits, and whole numbers in full.
 std::string rounded_figure(double value) {
   return std::abs(value) >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+}
+
+Cell figure_cell(double value) { return Cell(value).shown_as(rounded_figure(value)); }
+
+Cell percent_cell(double share) {
+  return Cell(share).shown_as(fmt::format("{:.1f}%", 100 * share));
 }
 
 size_t index_or_append(std::vector<std::string>& names, const std::string& name) {
@@ -33,11 +42,8 @@ void print_workload_table(Output& output, std::span<const Figure> figures) {
                                : figure.unit.empty()
                                    ? figure.metric
                                    : fmt::format("{} ({})", figure.metric, figure.unit);
-    put(figure.variant, column, Cell(figure.value).shown_as(rounded_figure(figure.value)));
-    if (figure.spread) {
-      put(figure.variant, "spread",
-          Cell(*figure.spread).shown_as(fmt::format("{:.1f}%", 100 * *figure.spread)));
-    }
+    put(figure.variant, column, figure_cell(figure.value));
+    if (figure.spread) put(figure.variant, "spread", percent_cell(*figure.spread));
   }
   output.table("figures", columns);
   for (std::vector<Cell>& row : rows) {
@@ -105,6 +111,36 @@ void print_benchmarks(std::span<const BenchmarkReport> reports, Format format) {
   Output output(format);
   print_benchmark_figures(output, reports);
   print_benchmark_conclusions(output, reports);
+  output.finish();
+}
+
+void print_comparison(std::span<const BenchmarkReport> reports, Format format) {
+  using Rate = std::pair<const Figure*, const BenchmarkReport*>;
+  using Race = std::tuple<bool, std::string_view, std::string_view, std::string_view>;
+  std::map<Race, std::vector<Rate>> races;
+  for (const BenchmarkReport& report : reports) {
+    for (const Figure& figure : report.figures) {
+      if (figure.metric != "rate") continue;
+      races[{report.quick, figure.suite, figure.workload, figure.variant}].emplace_back(&figure,
+                                                                                        &report);
+    }
+  }
+  Output output(format);
+  output.table("rates",
+               {"suite", "workload", "variant", "rate", "unit", "share_of_best", "worker", "device",
+                "run", "measured_at", "device_id"},
+               "No benchmarks are stored.");
+  for (auto& [race, rates] : races) {
+    std::ranges::sort(rates, std::greater(), [](const Rate& rate) { return rate.first->value; });
+    for (const auto& [figure, report] : rates) {
+      output.row({figure->suite, figure->workload, figure->variant, figure_cell(figure->value),
+                  figure->unit, percent_cell(figure->value / rates.front().first->value),
+                  report->worker_name, report->device_name,
+                  fmt::format("{}{}", report->quick ? "quick" : "full",
+                              report->device_debug ? ", built with -G" : ""),
+                  utc_words(report->measured_at), report->device_id});
+    }
+  }
   output.finish();
 }
 

@@ -11,4 +11,8 @@ namespace bydiv {
 // the arrays `figures` and `conclusions`.
 void print_benchmarks(std::span<const BenchmarkReport> reports, Format format);
 
+// A row for each rate, the devices of each variant from the fastest down. Quick runs are ranked
+// apart from full ones.
+void print_comparison(std::span<const BenchmarkReport> reports, Format format);
+
 }  // namespace bydiv

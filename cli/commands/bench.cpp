@@ -1,9 +1,11 @@
 #include "worker/bench/bench.h"
 
 #include "cli/bench_output.h"
+#include "cli/bench_records.h"
 #include "cli/commands.h"
-#include "cli/device_options.h"
-#include "cli/split.h"
+#include "cli/endpoint.h"
+#include "cli/signals.h"
+#include "cli/worker_options.h"
 
 namespace bydiv {
 namespace {
@@ -16,23 +18,37 @@ void list_suites(Format format) {
   output.finish();
 }
 
+void compare_stored_benchmarks(std::span<const bench::SuiteEntry> suites,
+                               const Arguments& arguments) {
+  const Endpoint endpoint(read_source(arguments), Endpoint::Access::kRead);
+  std::vector<BenchmarkReport> reports = fetch_benchmarks(endpoint.connection());
+  for (BenchmarkReport& report : reports) {
+    std::erase_if(report.figures, [&](const Figure& figure) {
+      return std::ranges::count(suites, figure.suite, &bench::SuiteEntry::name) == 0;
+    });
+  }
+  print_comparison(reports, read_format(arguments));
+}
+
 void run_bench(const Arguments& arguments) {
   const Format format = read_format(arguments);
+  arguments.at_most_one({"--list", "--compare"});
   if (arguments.given("--list")) return list_suites(format);
+  const std::vector<bench::SuiteEntry> suites = read_suites(arguments, "SUITE");
+  if (arguments.given("--compare")) return compare_stored_benchmarks(suites, arguments);
 
-  std::vector<std::string> names;
-  if (arguments.given("SUITE")) {
-    for (const std::string_view name : split_list(arguments.text("SUITE")))
-      names.emplace_back(name);
+  const std::stop_token stop = stop_on_signals();
+  const std::string name = read_worker_name(arguments);
+  const auto engines = open_engines(choose_devices(arguments));
+  std::optional<Endpoint> endpoint;
+  if (arguments.given("--db") || arguments.given("--coordinator")) {
+    endpoint.emplace(read_source(arguments), Endpoint::Access::kCreate);
   }
-  const std::vector<bench::SuiteEntry> suites = bench::select_suites(names);
-
-  // One device at a time, so that they do not compete for the host.
-  std::vector<BenchmarkReport> reports;
-  for (const auto& engine : open_engines(choose_devices(arguments))) {
-    reports.push_back(bench::run_suites(suites, arguments.given("--quick"), *engine));
-  }
+  const std::vector<BenchmarkReport> reports =
+      benchmark_devices(suites, {arguments.given("--quick"), stop}, engines, name);
+  // First, so that a coordinator that is away does not cost the figures.
   print_benchmarks(reports, format);
+  if (endpoint) record_benchmarks(endpoint->connection(), reports, stop);
 }
 
 }  // namespace
@@ -40,16 +56,19 @@ void run_bench(const Arguments& arguments) {
 Command bench_command() {
   return {
       .name = "bench",
-      .summary = "Measure what each device can do, and compare variants of kernels",
+      .summary = "Measure what each device can do; with --db or --coordinator, store it too",
       .options = join({
           {{"SUITE", "NAME", "A suite, or several with commas between them; without it, all"},
            {"--list", "", "Name the suites"},
-           {"--quick", "", "Verify everything, but on sizes too small to show full speed"}},
-          device_options(),
+           {"--quick", "", "Verify everything, but on sizes too small to show full speed"},
+           {"--compare", "", "Run nothing: rank the devices by their stored rates"}},
+          worker_options(),
+          source_options(),
           {format_option()},
       }),
-      .examples = {"bydiv bench", "bydiv bench search --format csv",
-                   "bydiv bench mulmod,approx --device cpu"},
+      .examples = {"bydiv bench", "bydiv bench mulmod,approx --device cpu --format csv",
+                   "bydiv bench search --coordinator localhost:7467",
+                   "bydiv bench search --compare --db fleet.db"},
       .run = run_bench,
   };
 }

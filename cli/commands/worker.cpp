@@ -1,5 +1,6 @@
 #include <spdlog/spdlog.h>
 
+#include "cli/bench_records.h"
 #include "cli/commands.h"
 #include "cli/endpoint.h"
 #include "cli/signals.h"
@@ -23,7 +24,10 @@ void run_worker(const Arguments& arguments) {
   options.on_session = [&](const std::string& device_id) {
     spdlog::info("{} is registered with the coordinator at {}", device_id, remote.address.text());
   };
-  worker::run(open_engines(devices), worker::make_grpc_link(connection), options, stop);
+  const auto suites = read_suites(arguments, "--bench");
+  auto engines = open_engines(devices);
+  if (arguments.given("--bench")) report_benchmarks(suites, engines, connection, options, stop);
+  worker::run(std::move(engines), worker::make_grpc_link(connection), options, stop);
   spdlog::info(stop.stop_requested() ? "stopped by a signal" : "no work is left");
 }
 
@@ -37,8 +41,9 @@ Command worker_command() {
           remote_options(true),
           worker_options(),
           {{"--exit-when-idle", "", "Exit once no job has work left"},
-           {"--give-up-seconds", "N",
-            "Fail if the coordinator is away this long (default: never)"}},
+           {"--give-up-seconds", "N", "Fail if the coordinator is away this long (default: never)"},
+           {"--bench", "SUITE",
+            "First run these suites of 'bydiv bench', or all, and report them"}},
       }),
       .examples = {"bydiv worker --coordinator localhost:7467",
                    "bydiv worker --coordinator head:7467 --credentials keys/worker.credentials "

@@ -58,7 +58,8 @@ class MeddlingEngine final : public SearchEngine {
 };
 
 BenchmarkReport run_quickly(const std::string& suite, Processor& processor) {
-  return run_suites(select_suites({suite}), true, *make_cpu_engine({.threads = 1}), processor);
+  return run_suites(select_suites({suite}), {.quick = true}, *make_cpu_engine({.threads = 1}),
+                    processor);
 }
 
 void expect_sound_report(const BenchmarkReport& report, const std::string& suite) {
@@ -82,8 +83,9 @@ TEST_P(EverySuite, VerifiesOnTheHost) {
 TEST_P(EverySuite, VerifiesOnAGpu) {
   const GpuSurvey survey = survey_gpus();
   if (survey.gpus.empty()) GTEST_SKIP() << survey.why_none;
-  expect_sound_report(run_suites(select_suites({GetParam()}), true, *make_gpu_engine(0, {})),
-                      GetParam());
+  expect_sound_report(
+      run_suites(select_suites({GetParam()}), {.quick = true}, *make_gpu_engine(0, {})),
+      GetParam());
 }
 
 TEST_P(EverySuite, FailsIfKernelsDoNothing) {
@@ -129,13 +131,13 @@ TEST(WrongResult, OneBadElementOfOneVariantFailsTheRun) {
 
 TEST(WrongResult, AnEngineThatMissesOrInventsAHitFailsTheRun) {
   MeddlingEngine missing([](Findings& findings) { findings.witnesses.pop_back(); });
-  EXPECT_THROW((void)run_suites(select_suites({"search"}), true, missing), DeviceError);
+  EXPECT_THROW((void)run_suites(select_suites({"search"}), {.quick = true}, missing), DeviceError);
 
   MeddlingEngine inventing([calls = 0](Findings& findings) mutable {
     // The first call is the small one that brute force repeats.
     if (calls++ > 0) findings.factors.push_back({140'000'041, (u128{1} << 75) + 1});
   });
-  EXPECT_THAT([&] { (void)run_suites(select_suites({"search"}), true, inventing); },
+  EXPECT_THAT([&] { (void)run_suites(select_suites({"search"}), {.quick = true}, inventing); },
               ThrowsMessage<DeviceError>(HasSubstr("for M140000041")));
 }
 

@@ -39,22 +39,23 @@ std::vector<SuiteEntry> select_suites(const std::vector<std::string>& names) {
   return selected;
 }
 
-BenchmarkReport run_suites(std::span<const SuiteEntry> suites, bool quick, SearchEngine& engine) {
+BenchmarkReport run_suites(std::span<const SuiteEntry> suites, const Options& options,
+                           SearchEngine& engine) {
   const Device& device = engine.device();
   const auto processor = device.kind == Device::Kind::kGpu
                              ? auxiliary::make_gpu_processor(device.ordinal)
                              : auxiliary::make_host_processor();
-  return run_suites(suites, quick, engine, *processor);
+  return run_suites(suites, options, engine, *processor);
 }
 
-BenchmarkReport run_suites(std::span<const SuiteEntry> suites, bool quick, SearchEngine& engine,
-                           auxiliary::Processor& processor) {
+BenchmarkReport run_suites(std::span<const SuiteEntry> suites, const Options& options,
+                           SearchEngine& engine, auxiliary::Processor& processor) {
   const auxiliary::Processor::Traits traits = processor.traits();
   BenchmarkReport report{.device_id = engine.device().id,
                          .device_name = engine.device().name,
                          .driver = traits.driver,
                          .build = fmt::format("{}; {}", version_line(), build_flags()),
-                         .quick = quick,
+                         .quick = options.quick,
                          .device_debug = traits.device_debug,
                          .measured_at = static_cast<double>(std::time(nullptr))};
   if (report.device_debug) {
@@ -64,7 +65,7 @@ BenchmarkReport run_suites(std::span<const SuiteEntry> suites, bool quick, Searc
   }
   for (const SuiteEntry& entry : suites) {
     spdlog::info("Benchmarking {} on {}", entry.name, report.device_name);
-    Suite suite(std::string(entry.name), processor, engine, report);
+    Suite suite(std::string(entry.name), processor, engine, report, options.stop);
     entry.run(suite);
   }
   return report;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <span>
+#include <stdexcept>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,15 +25,26 @@ struct SuiteEntry {
   void (*run)(Suite&);
 };
 
+struct Options {
+  bool quick = false;
+  std::stop_token stop = {};  // heeded between workloads, which take a few seconds at most
+};
+
+class Interrupted : public std::runtime_error {
+ public:
+  Interrupted() : std::runtime_error("the benchmark was interrupted") {}
+};
+
 [[nodiscard]] std::span<const SuiteEntry> all_suites();
 
 // The suites of these names; all of them for no names. Throws InputError.
 [[nodiscard]] std::vector<SuiteEntry> select_suites(const std::vector<std::string>& names);
 
-// Runs the suites on the engine's device. Throws DeviceError if any result is wrong.
-[[nodiscard]] BenchmarkReport run_suites(std::span<const SuiteEntry> suites, bool quick,
+// Runs the suites on the engine's device. Throws DeviceError if any result is wrong, and
+// Interrupted after a stop.
+[[nodiscard]] BenchmarkReport run_suites(std::span<const SuiteEntry> suites, const Options& options,
                                          SearchEngine& engine);
-[[nodiscard]] BenchmarkReport run_suites(std::span<const SuiteEntry> suites, bool quick,
+[[nodiscard]] BenchmarkReport run_suites(std::span<const SuiteEntry> suites, const Options& options,
                                          SearchEngine& engine, auxiliary::Processor& processor);
 
 }  // namespace bydiv::bench

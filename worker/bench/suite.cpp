@@ -5,16 +5,23 @@
 #include <numeric>
 
 #include "common/errors.h"
+#include "worker/bench/bench.h"
 
 namespace bydiv::bench {
 
 Suite::Suite(std::string name, auxiliary::Processor& processor, SearchEngine& engine,
-             BenchmarkReport& report)
+             BenchmarkReport& report, std::stop_token stop)
     : name_(std::move(name)),
       processor_(processor),
       traits_(processor.traits()),
       engine_(engine),
-      report_(report) {}
+      report_(report),
+      stop_(std::move(stop)) {}
+
+void Suite::begin(std::string workload) {
+  if (stop_.stop_requested()) throw Interrupted();
+  workload_ = std::move(workload);
+}
 
 void Suite::fail(std::string_view variant, std::string_view what_is_wrong) const {
   throw DeviceError(fmt::format("wrong result in the suite {} ({}, {}) on {}: {}", name_, workload_,

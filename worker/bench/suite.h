@@ -1,6 +1,7 @@
 // What a suite works with: the device, the sizes, and the report that it adds to.
 #pragma once
 
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,7 +22,7 @@ struct Work {
 class Suite {
  public:
   Suite(std::string name, auxiliary::Processor& processor, SearchEngine& engine,
-        BenchmarkReport& report);
+        BenchmarkReport& report, std::stop_token stop);
 
   [[nodiscard]] auxiliary::Processor& processor() const { return processor_; }
   [[nodiscard]] SearchEngine& engine() const { return engine_; }
@@ -34,8 +35,8 @@ class Suite {
     return on_gpu() ? per_multiprocessor * traits_.multiprocessors : on_host;
   }
 
-  // Names the workload that the calls below are about.
-  void begin(std::string workload) { workload_ = std::move(workload); }
+  // Names the workload that the calls below are about. Throws Interrupted after a stop.
+  void begin(std::string workload);
 
   // Throws DeviceError, which fails the whole run.
   [[noreturn]] void fail(std::string_view variant, std::string_view what_is_wrong) const;
@@ -65,6 +66,7 @@ class Suite {
   auxiliary::Processor::Traits traits_;
   SearchEngine& engine_;
   BenchmarkReport& report_;
+  std::stop_token stop_;
 };
 
 void run_search_suite(Suite& suite);
