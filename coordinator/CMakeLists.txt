@@ -28,10 +28,12 @@ add_library(bydiv_scheduler STATIC
   transaction.cpp
   trust.cpp
   units.cpp
+  verify.cpp
 )
 target_link_libraries(bydiv_scheduler
   PUBLIC bydiv_common Threads::Threads
-  PRIVATE SQLiteCpp SQLite::SQLite3 OpenSSL::Crypto spdlog::spdlog absl::cleanup absl::strings)
+  PRIVATE SQLiteCpp SQLite::SQLite3 OpenSSL::Crypto PkgConfig::GMP spdlog::spdlog
+  PRIVATE absl::cleanup absl::strings)
 
 add_subdirectory(queries)
 add_subdirectory(service)

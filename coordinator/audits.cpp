@@ -63,7 +63,8 @@ Audit load_audit(Connection& db, i64 id) {
 
 bool lacks_statistics(const Task& task) {
   return task.block.composite ||
-         expected_hits(task) - expected_hits({task.block, task.method, kNoWitnesses}) < kFewWitnesses;
+         expected_hits(task) - expected_hits({task.block, task.method, kNoWitnesses}) <
+             kFewWitnesses;
 }
 
 // The window may hang over either end, so that every position has the same chance, `share`.
@@ -136,12 +137,14 @@ void choose_audit_slice(Transaction& tx, const Session& session, Lease& lease) {
   if (rate <= 0) return;
   const Task& task = lease.task;
   double share = std::min(1.0, rate * (session.proven ? kProvenSliceFactor : kNewDeviceFactor));
-  if (cost(task.block, task.method) <= session.speed * kBriefUnit.count() && lacks_statistics(task)) {
+  if (cost(task.block, task.method) <= session.speed * kBriefUnit.count() &&
+      lacks_statistics(task)) {
     share = 1;
   } else if (session.proven && tx.random.fraction() * share >= rate) {
     return;
   }
-  const bool many_exponents = lease.cut == Cut::kExponents && exponent_count(task.block) * share >= 2;
+  const bool many_exponents =
+      lease.cut == Cut::kExponents && exponent_count(task.block) * share >= 2;
   const Cut cut = many_exponents ? Cut::kExponents : Cut::kRange;
   lease.slice_cut = cut;
   lease.slice = random_window(extent(task.block, cut), share, tx.random);
@@ -162,7 +165,8 @@ void queue_audit(Transaction& tx, const Lease& lease, const Block& searched, i64
   const double min_speed = std::min(session ? session->speed / kMaxSlowdown : 0,
                                     cost(*slice, lease.task.method) / kQuickAudit.count());
   tx.db.run(
-      "INSERT INTO audit (job_id, unit_id, leased, queued_at, min_speed, failures, first_device_id, "
+      "INSERT INTO audit (job_id, unit_id, leased, queued_at, min_speed, failures, "
+      "first_device_id, "
       "cut, method, witness_bits, first_findings, second_findings, {block}) "
       "VALUES (?, ?, 0, ?, ?, 0, ?, ?, ?, ?, ?, ?, {block?})",
       lease.job, unit, tx.now, min_speed, lease.device, lease.cut, lease.task.method,
@@ -185,15 +189,16 @@ std::optional<Lease> lease_audit(Transaction& tx, const Session& session) {
 }
 
 bool should_relieve(Transaction& tx, i64 audit, const Session& holder, const Session& session) {
-  return tx.db.exists("SELECT 1 FROM audit WHERE id = ? AND ? < min_speed AND min_speed <= ?", audit,
-                      holder.speed, session.speed);
+  return tx.db.exists("SELECT 1 FROM audit WHERE id = ? AND ? < min_speed AND min_speed <= ?",
+                      audit, holder.speed, session.speed);
 }
 
 void return_audit(Transaction& tx, i64 audit, bool failed) {
   tx.db.run("UPDATE audit SET leased = 0, failures = failures + ? WHERE id = ?", failed, audit);
   // A disagreement is never dropped: one of its two runs is known to be wrong.
-  if (failed && tx.db.run("DELETE FROM audit WHERE id = ? AND failures >= ? AND second_device_id IS NULL",
-                          audit, kMaxAuditFailures) > 0) {
+  if (failed &&
+      tx.db.run("DELETE FROM audit WHERE id = ? AND failures >= ? AND second_device_id IS NULL",
+                audit, kMaxAuditFailures) > 0) {
     record_event(tx, fmt::format("an audit is given up after {} failed leases", kMaxAuditFailures));
   }
 }

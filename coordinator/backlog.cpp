@@ -45,7 +45,8 @@ Amount enqueue(Transaction& tx, const Job& job, const Block& block) {
 
 std::optional<Piece> next_piece(Transaction& tx, i64 job, i64 device) {
   Query query = tx.db.query(
-      "SELECT id, failures, failed_by, last_error, {block} FROM piece WHERE job_id = ? AND state = ? "
+      "SELECT id, failures, failed_by, last_error, {block} FROM piece WHERE job_id = ? AND state = "
+      "? "
       "ORDER BY level, exponent_first, range_first",
       job, PieceState::kReady);
   while (query.next()) {

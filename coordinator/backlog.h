@@ -26,14 +26,15 @@ struct Piece {
   Failures failures;
 };
 
-// With too many failures the piece is set aside. With `waits_for`, it waits until that lease closes.
+// With too many failures the piece is set aside. With `waits_for`, it waits until that lease
+// closes.
 void add_piece(Transaction& tx, const Job& job, const Block& block, const Failures& failures = {},
                std::optional<i64> waits_for = {});
 
 void remove_piece(Transaction& tx, i64 id);
 
-// Adds what plan_block() wants of the block, and records what is impossible as searched. Returns the
-// plan's total.
+// Adds what plan_block() wants of the block, and records what is impossible as searched. Returns
+// the plan's total.
 Amount enqueue(Transaction& tx, const Job& job, const Block& block);
 
 // The job's next piece for a device. One that the device has failed on is left to others, if any

@@ -1,4 +1,5 @@
-// Cuts the next unit of a job, leaving out what is searched, called off or leased under another job.
+// Cuts the next unit of a job, leaving out what is searched, called off or leased under another
+// job.
 #pragma once
 
 #include <optional>

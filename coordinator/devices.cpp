@@ -91,7 +91,8 @@ void refuse_if_quarantined(const Session& session) {
 
 void keep_online(Transaction& tx, const Session& session) {
   if (session.expires_at - tx.now > tx.settings.lease * 0.75) return;
-  tx.db.run("UPDATE session SET expires_at = ? WHERE id = ?", tx.now + tx.settings.lease, session.id);
+  tx.db.run("UPDATE session SET expires_at = ? WHERE id = ?", tx.now + tx.settings.lease,
+            session.id);
   tx.db.run("UPDATE device SET last_seen = ? WHERE id = ?", tx.now, session.device);
 }
 
@@ -123,8 +124,9 @@ void record_work(Transaction& tx, Session& session, const Amount& amount, Second
   tx.db.run("UPDATE session SET speed = ? WHERE id = ?", session.speed, session.id);
   // The other rates follow the kind of work that it does now.
   const double per_cost = session.speed / amount.cost;
-  tx.db.run("UPDATE device SET last_seen = ?, speed = ?, k_rate = ?, ghz_days_rate = ? WHERE id = ?",
-            tx.now, session.speed, amount.k * per_cost, amount.ghz_days * per_cost, session.device);
+  tx.db.run(
+      "UPDATE device SET last_seen = ?, speed = ?, k_rate = ?, ghz_days_rate = ? WHERE id = ?",
+      tx.now, session.speed, amount.k * per_cost, amount.ghz_days * per_cost, session.device);
 }
 
 void thin_history(Transaction& tx) {

@@ -1,10 +1,10 @@
 #include "coordinator/dispatch.h"
 
+#include "common/cost.h"
 #include "coordinator/audits.h"
 #include "coordinator/cutter.h"
 #include "coordinator/geometry.h"
 #include "coordinator/store/store.h"
-#include "common/cost.h"
 #include "proto/limits.h"
 
 namespace bydiv {
@@ -61,8 +61,9 @@ bool share_out(Transaction& tx, Lease& lease, const Session& holder, const Sessi
 
 // Returns whether it has put work back in the queue.
 bool relieve_slowest(Transaction& tx, const Session& idle) {
-  for (Lease& lease : find_leases(tx.db, "SELECT id FROM lease WHERE due_at > ? ORDER BY due_at DESC LIMIT 8",
-                                  tx.now + kMinGain)) {
+  for (Lease& lease :
+       find_leases(tx.db, "SELECT id FROM lease WHERE due_at > ? ORDER BY due_at DESC LIMIT 8",
+                   tx.now + kMinGain)) {
     const auto holder = find_session(tx.db, lease.session);
     if (!holder) continue;
     if (!lease.audit) {

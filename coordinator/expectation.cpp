@@ -26,7 +26,8 @@ double weight_of_k(u64 k, const std::vector<u64>& odd_primes) {
   double prime = 2 * kTwinPrimeConstant;
   for (const u64 divisor : odd_primes) {
     if (divisor > k) break;
-    if (k % divisor == 0) prime *= static_cast<double>(divisor - 1) / static_cast<double>(divisor - 2);
+    if (k % divisor == 0)
+      prime *= static_cast<double>(divisor - 1) / static_cast<double>(divisor - 2);
   }
   // The residue is one of the k-th roots of unity.
   const double other_root = 1 - (k % 2 == 0 ? 2 : 1) / static_cast<double>(k);
@@ -38,10 +39,12 @@ double weight_of(Interval<u128> k) {
   static const std::vector<double> sums = [] {
     const std::vector<u64> odd_primes = primes_in({3, kTabulatedK});
     std::vector<double> table{0};
-    for (u64 n = 1; n <= kTabulatedK; ++n) table.push_back(table.back() + weight_of_k(n, odd_primes));
+    for (u64 n = 1; n <= kTabulatedK; ++n)
+      table.push_back(table.back() + weight_of_k(n, odd_primes));
     return table;
   }();
-  if (k.last <= kTabulatedK) return sums[static_cast<u64>(k.last)] - sums[static_cast<u64>(k.first) - 1];
+  if (k.last <= kTabulatedK)
+    return sums[static_cast<u64>(k.last)] - sums[static_cast<u64>(k.first) - 1];
   return k.size() * (1 - 1.5 / static_cast<double>(k.first));
 }
 
@@ -103,16 +106,16 @@ Expectation expect_witnesses(const Block& block, int witness_bits) {
   std::span<const u64> exponents(std::ranges::lower_bound(all, kFirstCountedExponent), all.end());
   // A root of unity of low order is at least about the square root of q, so it is spread evenly
   // only on a scale above that.
-  const bool weights_hold =
-      block.exponents.selection == Exponents::Selection::kAll &&
-      exponents.size() >= kExponentsThatAverage &&
-      (2 * witness_bits + 8 < bit_length(exponents.front()));
+  const bool weights_hold = block.exponents.selection == Exponents::Selection::kAll &&
+                            exponents.size() >= kExponentsThatAverage &&
+                            (2 * witness_bits + 8 < bit_length(exponents.front()));
 
   Expectation total;
   while (!exponents.empty()) {
     const std::span<const u64> stratum = stratum_of(exponents, block.range);
     exponents = exponents.subspan(stratum.size());
-    const auto p = static_cast<u64>(std::reduce(stratum.begin(), stratum.end(), u128{0}) / stratum.size());
+    const auto p =
+        static_cast<u64>(std::reduce(stratum.begin(), stratum.end(), u128{0}) / stratum.size());
     const auto k = k_interval(block.range, p);
     if (!k) continue;
     const auto [mean, one_k] = expect_for_exponent(static_cast<double>(p), *k, witness_bits);

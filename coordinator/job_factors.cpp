@@ -43,7 +43,8 @@ FactorNews job_factor_news(Connection& db, const Job& job, i64 after_batch) {
       job.id, after_batch);
   while (batches.next()) {
     const auto id = batches.get<i64>();
-    const Block span{{batches.get<Interval<u64>>()}, job.spec.block.range, job.spec.block.composite};
+    const Block span{
+        {batches.get<Interval<u64>>()}, job.spec.block.range, job.spec.block.composite};
     news.more = !news.factors.empty() && news.factors.size() + batches.get<size_t>() > kEnough;
     if (news.more) break;
     for (const Hit& factor : factors_in(db, span, {.batches = {id, id}})) {

@@ -14,7 +14,8 @@ struct FactorPage {
 };
 
 // Every known factor in the job's block; under stop_at_first, each exponent's smallest.
-[[nodiscard]] FactorPage job_factors(Connection& db, const Job& job, const Hit& after, size_t limit);
+[[nodiscard]] FactorPage job_factors(Connection& db, const Job& job, const Hit& after,
+                                     size_t limit);
 
 struct FactorNews {
   std::vector<Hit> factors;  // ascending

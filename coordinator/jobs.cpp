@@ -135,9 +135,10 @@ void update_job_state(Transaction& tx, i64 id) {
       "OR EXISTS (SELECT 1 FROM audit WHERE job_id = ?1) THEN ?2 "
       "WHEN EXISTS (SELECT 1 FROM piece WHERE job_id = ?1) THEN ?3 ELSE ?4 END",
       id, JobState::kActive, JobState::kStalled, JobState::kDone);
-  if (tx.db.run("UPDATE job SET state = ?1, finished_at = ?2 WHERE id = ?3 AND state NOT IN (?1, ?4)",
-                state, state == JobState::kDone ? std::optional(tx.now) : std::nullopt, id,
-                JobState::kCancelled) > 0) {
+  if (tx.db.run(
+          "UPDATE job SET state = ?1, finished_at = ?2 WHERE id = ?3 AND state NOT IN (?1, ?4)",
+          state, state == JobState::kDone ? std::optional(tx.now) : std::nullopt, id,
+          JobState::kCancelled) > 0) {
     tx.work_changed = tx.jobs_have_news = true;
   }
 }

@@ -91,8 +91,8 @@ struct Job {
 [[nodiscard]] i64 insert_job(Connection& db, const Job& job, const std::string& fingerprint,
                              const ExponentList& list);
 
-// The first tidy part of the job's block that reaches exponent `from`: the whole block, unless it is
-// a list.
+// The first tidy part of the job's block that reaches exponent `from`: the whole block, unless it
+// is a list.
 [[nodiscard]] std::optional<Block> job_part_from(Connection& db, const Job& job, u64 from);
 
 // Calls visit(part) for each part that meets `span`.

@@ -81,7 +81,8 @@ Lease new_lease(Transaction& tx, const Session& session, i64 job, Task task, Cut
   lease.job = job;
   lease.cut = cut;
   lease.expires_at = tx.now + tx.settings.lease;
-  lease.due_at = std::max(busy_until, tx.now) + Seconds(cost(task.block, task.method) / session.speed);
+  lease.due_at =
+      std::max(busy_until, tx.now) + Seconds(cost(task.block, task.method) / session.speed);
   lease.wanted_last = extent(task.block, cut).last;
   lease.kept_bits = choose_kept_bits(task);
   lease.task = std::move(task);
@@ -94,7 +95,8 @@ void insert_lease(Connection& db, const Lease& lease) {
       "other_arithmetic, failures, failed_by, kept_bits, slice_cut, slice_first, slice_last, "
       "expires_at, due_at, wanted_last, slices, witness_count, factor_count, seen, expected, kept, "
       "slice_findings, {block}) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, ?, ?, {block?})",
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, ?, ?, "
+      "{block?})",
       lease.id, lease.session, lease.device, lease.job, lease.audit, lease.cut, lease.task.method,
       lease.task.witness_bits, lease.other_arithmetic, lease.failures.count, lease.failures.devices,
       lease.kept_bits, lease.slice_cut, lease.slice, lease.expires_at, lease.due_at,
@@ -103,7 +105,8 @@ void insert_lease(Connection& db, const Lease& lease) {
 
 void update_lease(Connection& db, const Lease& lease) {
   db.run(
-      "UPDATE lease SET expires_at = ?, due_at = ?, searched_last = ?, wanted_last = ?, slices = ?, "
+      "UPDATE lease SET expires_at = ?, due_at = ?, searched_last = ?, wanted_last = ?, slices = "
+      "?, "
       "witness_count = ?, factor_count = ?, seen = ?, expected = ?, kept = ?, slice_findings = ? "
       "WHERE id = ?",
       lease.expires_at, lease.due_at, lease.searched_last, lease.wanted_last, lease.slices,
@@ -147,11 +150,11 @@ void close_lease(Transaction& tx, const Lease& lease, Closing closing, const std
 }
 
 void trim_leases(Transaction& tx, const Job& job, const std::vector<Hit>& factors) {
-  for (Lease& lease : find_leases(
-           tx.db,
-           "SELECT id FROM lease WHERE job_id = ? AND audit_id IS NULL AND cut = ? "
-           "AND exponent_first BETWEEN ? AND ? AND exponent_first = exponent_last",
-           job.id, Cut::kRange, factors.front().exponent, factors.back().exponent)) {
+  for (Lease& lease :
+       find_leases(tx.db,
+                   "SELECT id FROM lease WHERE job_id = ? AND audit_id IS NULL AND cut = ? "
+                   "AND exponent_first BETWEEN ? AND ? AND exponent_first = exponent_last",
+                   job.id, Cut::kRange, factors.front().exponent, factors.back().exponent)) {
     const auto rest = lease.wanted_block();
     if (!rest || !mentions(factors, rest->exponents.span.first)) continue;
     if (const auto wanted = without_factored(tx.db, job, *rest)) {
@@ -167,7 +170,8 @@ void trim_leases(Transaction& tx, const Job& job, const std::vector<Hit>& factor
 }
 
 void close_lapsed_leases(Transaction& tx) {
-  for (const Lease& lease : find_leases(tx.db, "SELECT id FROM lease WHERE expires_at < ?", tx.now)) {
+  for (const Lease& lease :
+       find_leases(tx.db, "SELECT id FROM lease WHERE expires_at < ?", tx.now)) {
     close_lease(tx, lease, Closing::kLapsed);
   }
 }

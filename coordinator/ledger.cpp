@@ -75,16 +75,11 @@ std::vector<Coverage> rows_on_axis(Connection& db, const Block& block) {
 }
 
 void insert_row(Connection& db, const Block& block, Source source) {
-  const Interval<u64> span = block.exponents.span;
-  // The depth that every exponent of the row has, in bits.
-  const Interval<u128> low = divisor_hull({Exponents::one(span.last), block.range});
-  const Interval<u128> high = divisor_hull({Exponents::one(span.first), block.range});
+  const RowSummary summary = summary_of(block);
   db.run(
       "INSERT INTO ledger (scale, imported, listed_count, bits_low, bits_high, {block}) "
       "VALUES (?, ?, ?, ?, ?, {block?})",
-      bit_length(span.last - span.first), source, block.exponents.listed.size(),
-      std::log2(std::max(1.0, static_cast<double>(low.first))),
-      std::log2(static_cast<double>(high.last) + 1), block);
+      summary.scale, source, summary.listed_count, summary.bits_low, summary.bits_high, block);
 }
 
 void delete_row(Connection& db, i64 id) { db.run("DELETE FROM ledger WHERE id = ?", id); }
@@ -163,6 +158,15 @@ void subtract_from_all(std::vector<Block>& gaps, const Block& covered) {
 }
 
 }  // namespace
+
+RowSummary summary_of(const Block& block) {
+  const Interval<u64> span = block.exponents.span;
+  const Interval<u128> low = divisor_hull({Exponents::one(span.last), block.range});
+  const Interval<u128> high = divisor_hull({Exponents::one(span.first), block.range});
+  return {bit_length(span.last - span.first), block.exponents.listed.size(),
+          std::log2(std::max(1.0, static_cast<double>(low.first))),
+          std::log2(static_cast<double>(high.last) + 1)};
+}
 
 void add_coverage(Connection& db, const Block& block, Source source) {
   if (block.exponents.selection == Exponents::Selection::kOnlyListed &&

@@ -19,6 +19,15 @@ struct Coverage {
   Block block;
 };
 
+// The columns that a row derives from its block, for the index and the `coverage` view.
+struct RowSummary {
+  int scale = 0;
+  u64 listed_count = 0;
+  double bits_low = 0;  // the depth that every exponent of the row has
+  double bits_high = 0;
+};
+[[nodiscard]] RowSummary summary_of(const Block& block);
+
 // Searched coverage replaces imported coverage, never the reverse. Adding twice changes nothing.
 void add_coverage(Connection& db, const Block& block, Source source);
 

@@ -28,7 +28,8 @@ void sort_by_size(const Block& block, u64 largest_exponent, Sorted& sorted) {
 std::vector<u64> exponents_of(const std::vector<Hit>& factors) {
   std::vector<u64> exponents;
   for (const Hit& factor : factors) {
-    if (exponents.empty() || exponents.back() != factor.exponent) exponents.push_back(factor.exponent);
+    if (exponents.empty() || exponents.back() != factor.exponent)
+      exponents.push_back(factor.exponent);
   }
   return exponents;
 }
@@ -42,7 +43,9 @@ Sorted sort_out_impossible(const Block& block) {
     return sorted;
   }
   const u128 top = block.range.span.last;
-  const u128 last_with_k = top == 0 ? 0 : block.range.axis == Range::Axis::kK ? kMaxU128 : (top - 1) / 2;
+  const u128 last_with_k = top == 0                              ? 0
+                           : block.range.axis == Range::Axis::kK ? kMaxU128
+                                                                 : (top - 1) / 2;
   auto [rest, too_large] = split_after(block, Cut::kExponents, last_with_k);
   if (too_large) sorted.impossible.push_back(std::move(*too_large));
   while (rest) {

@@ -28,7 +28,8 @@ struct Sorted {
 
 // The position of a factor on the block's axis.
 [[nodiscard]] inline u128 position_of(const Block& block, const Hit& factor) {
-  return block.range.axis == Range::Axis::kK ? factor.divisor / 2 / factor.exponent : factor.divisor;
+  return block.range.axis == Range::Axis::kK ? factor.divisor / 2 / factor.exponent
+                                             : factor.divisor;
 }
 
 // The block without what the ledger has settled for this job.

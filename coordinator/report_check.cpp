@@ -34,8 +34,9 @@ void note_fault(CheckedReport& checked, const char* kind, const Hit& hit, Verdic
 
 void check_factors(const std::optional<Block>& block, const std::vector<Hit>& factors,
                    CheckedReport& checked) {
-  const std::vector<Verdict> verdicts = check_all(
-      factors, [&](const Hit& hit) { return block ? check_factor(*block, hit) : check_factor(hit); });
+  const std::vector<Verdict> verdicts = check_all(factors, [&](const Hit& hit) {
+    return block ? check_factor(*block, hit) : check_factor(hit);
+  });
   checked.prime_exponents = block && !block->composite;
   for (size_t i = 0; i < factors.size(); ++i) {
     if (verdicts[i] == Verdict::kOutsideBlock) checked.prime_exponents = false;

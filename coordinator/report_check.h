@@ -42,10 +42,12 @@ struct CheckedReport {
 };
 
 // The positions of the report that the lease still wants, unless a gap lies before them.
-[[nodiscard]] std::optional<Interval<u128>> fresh_positions(const Lease& lease, const Report& report);
+[[nodiscard]] std::optional<Interval<u128>> fresh_positions(const Lease& lease,
+                                                            const Report& report);
 
 // Requires findings that have been verified.
-[[nodiscard]] Tally tally_of(const Lease& lease, Interval<u128> positions, const Findings& findings);
+[[nodiscard]] Tally tally_of(const Lease& lease, Interval<u128> positions,
+                             const Findings& findings);
 
 // Verifies every factor and, if the lease is open, every witness. Large reports take several
 // threads. Throws InputError if the report is malformed.

@@ -72,7 +72,8 @@ void end_or_update(Transaction& tx, const Lease& lease, const Report& report) {
   if (finished || report.ending == Report::Ending::kReleased) {
     close_lease(tx, lease);
   } else if (report.ending == Report::Ending::kFailed) {
-    close_lease(tx, lease, Closing::kFailed, absl::CHexEscape(report.error.substr(0, kMaxErrorBytes)));
+    close_lease(tx, lease, Closing::kFailed,
+                absl::CHexEscape(report.error.substr(0, kMaxErrorBytes)));
   } else {
     update_lease(tx.db, lease);
     return;

@@ -111,8 +111,8 @@ Dispatch Scheduler::acquire(i64 session, const std::vector<i64>& held) {
 
 Receipt Scheduler::report(const Report& report) {
   check_held(report.held);
-  const CheckedReport checked =
-      check_report(store_.read([&](Connection& db) { return find_lease(db, report.lease); }), report);
+  const CheckedReport checked = check_report(
+      store_.read([&](Connection& db) { return find_lease(db, report.lease); }), report);
   Receipt receipt = transact([&](Transaction& tx) { return enter_report(tx, report, checked); });
   if (receipt.reporter) {
     refuse_if_quarantined(*receipt.reporter);

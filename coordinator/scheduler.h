@@ -1,5 +1,5 @@
-// Everything that changes the database, one transaction a call. Thread-safe. It has no thread of its
-// own and reads only the clock that it is given, so a simulation can drive it.
+// Everything that changes the database, one transaction a call. Thread-safe. It has no thread of
+// its own and reads only the clock that it is given, so a simulation can drive it.
 #pragma once
 
 #include <atomic>

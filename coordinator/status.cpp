@@ -38,7 +38,8 @@ JobStatus job_status(Connection& db, i64 id) {
 
 std::vector<JobStatus> job_statuses(Connection& db, i64 after, i64 limit) {
   std::vector<JobStatus> jobs;
-  for (const i64 id : db.column<i64>("SELECT id FROM job WHERE id > ? ORDER BY id LIMIT ?", after, limit)) {
+  for (const i64 id :
+       db.column<i64>("SELECT id FROM job WHERE id > ? ORDER BY id LIMIT ?", after, limit)) {
     jobs.push_back(job_status(db, id));
   }
   return jobs;

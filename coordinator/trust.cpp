@@ -84,14 +84,16 @@ void weigh_audit(Transaction& tx, i64 device, size_t confirmed) {
 }
 
 void quarantine_if_suspect(Transaction& tx, i64 device) {
-  if (!tx.db.exists("SELECT 1 FROM device WHERE id = ? AND suspicion > ? AND quarantine_reason IS NULL",
-                    device, kSuspicionLimit)) {
+  if (!tx.db.exists(
+          "SELECT 1 FROM device WHERE id = ? AND suspicion > ? AND quarantine_reason IS NULL",
+          device, kSuspicionLimit)) {
     return;
   }
   quarantine(tx, device, "over its latest units it reported too few witnesses");
 }
 
-void quarantine(Transaction& tx, i64 device, const std::string& reason, std::optional<i64> bad_unit) {
+void quarantine(Transaction& tx, i64 device, const std::string& reason,
+                std::optional<i64> bad_unit) {
   tx.db.run(
       "UPDATE device SET quarantine_reason = coalesce(quarantine_reason, ?), "
       "good_unit = min(good_unit, ?) WHERE id = ?",

@@ -44,7 +44,8 @@ Unit load_unit(Connection& db, i64 id) {
   Unit unit;
   Findings kept;
   query.read(unit.id, unit.device, unit.job, unit.cut, unit.task.method, unit.task.witness_bits,
-             unit.witness_count, unit.factor_count, unit.kept_bits, kept, unit.seal, unit.task.block);
+             unit.witness_count, unit.factor_count, unit.kept_bits, kept, unit.seal,
+             unit.task.block);
   unit.kept = std::move(kept.witnesses);
   return unit;
 }

@@ -9,6 +9,8 @@
 
 namespace bydiv {
 
+class Store;
+
 // A slice of finished work, and what the database says it holds. An engine that searches `task`
 // must return exactly `recorded`.
 struct Sample {
@@ -32,6 +34,8 @@ struct VerifyReport {
   std::vector<std::string> problems;  // the first 100, a sentence each
   std::vector<Sample> samples;
 };
+
+[[nodiscard]] VerifyReport verify_store(Store& store, const VerifyOptions& options = {});
 
 // Reads one snapshot, so a coordinator may be running. Throws InputError if the file is missing or
 // is no bydiv database.
