@@ -1,5 +1,7 @@
 #include "kernels/cpu/tile_sieve.h"
 
+#include <cstring>
+
 #include "kernels/cpu/ladders.h"
 #include "kernels/sieve/tables.h"
 
@@ -11,6 +13,39 @@ namespace {
 constexpr u32 kBlockBits = 1U << 18;
 constexpr u32 kBlockPrimeLimit = 1U << 15;
 constexpr u32 kStretchBits = 1U << 14;
+constexpr u32 kStrikesWorthEights = 32;
+
+// For each value of a byte, the positions of its clear bits, then padding.
+using Eight [[gnu::vector_size(8 * sizeof(u32))]] = u32;
+alignas(Eight) constexpr auto kClearBits = [] {
+  std::array<std::array<u32, 8>, 256> table{};
+  for (u32 byte = 0; byte < table.size(); ++byte) {
+    for (u32 bit = 0, count = 0; bit < 8; ++bit) {
+      if ((byte >> bit) % 2 == 0) table[byte][count++] = bit;
+    }
+  }
+  return table;
+}();
+
+// Every eighth strike of a prime falls on the same bit of a byte, `prime` bytes further on.
+BYDIV_HD void strike_in_eights(u8* bytes, u32 first, u32 prime, u32 eights) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr int kAtOnce = 4;  // as many as x86 has registers for
+  for (int pass = 0; pass < 8 / kAtOnce; ++pass) {
+    size_t offsets[kAtOnce];
+    u8 masks[kAtOnce];
+    BYDIV_UNROLL
+    for (int i = 0; i < kAtOnce; ++i, first += prime) {
+      offsets[i] = first / 8;
+      masks[i] = static_cast<u8>(1U << first % 8);
+    }
+    u8* at = bytes;
+    for (u32 left = eights; left > 0; --left, at += prime) {
+      BYDIV_UNROLL
+      for (int i = 0; i < kAtOnce; ++i) at[offsets[i]] |= masks[i];
+    }
+  }
+}
 
 // Strikes `bits` positions from `words` on, and moves the strikers past them. A prime strikes
 // bits / prime times or once more. Taking that last strike without a branch leaves only loops whose
@@ -21,8 +56,14 @@ BYDIV_HD void strike(std::span<TileSieve::Striker> strikers, u64* words, u32 bit
     const u32 prime = striker.prime;
     if (sure * u64{prime} > bits) sure = bits / prime;
     u32 next = striker.next;
-    _Pragma("GCC unroll 2") for (u32 i = sure; i > 0; --i, next += prime) words[next / 64] |=
-        u64{1} << next % 64;
+    u32 left = sure;
+    if (left >= kStrikesWorthEights) {
+      strike_in_eights(reinterpret_cast<u8*>(words), next, prime, left / 8);
+      next += left / 8 * 8 * prime;
+      left %= 8;
+    }
+#pragma GCC unroll 2
+    for (; left > 0; --left, next += prime) words[next / 64] |= u64{1} << next % 64;
     const u32 inside = next < bits ? ~0U : 0;
     words[(next & inside) / 64] |= u64{inside & 1} << next % 64;
     striker.next = next + (prime & inside) - bits;
@@ -89,16 +130,17 @@ BYDIV_CPU_CLONES std::optional<std::span<const u32>> TileSieve::next_survivors()
   const u32 end = std::min(position_ + kStretchBits, tile_end_);
   survivors_.resize(kStretchBits + Candidates::kSlack);
   u32* out = survivors_.data();
-  for (u32 base = position_; base < end; base += 64) {
-    u64 alive = ~struck_[(base - tile_begin_) / 64];
-    // Writing past a word's last survivor, to be overwritten, saves a mispredicted branch.
-    u32* const word_end = out + std::popcount(alive);
-    do {
-      BYDIV_UNROLL
-      for (int i = 0; i < 16; ++i, alive &= alive - 1) out[i] = base + std::countr_zero(alive);
-      out += 16;
-    } while (alive != 0);
-    out = word_end;
+  const u8* bytes = reinterpret_cast<const u8*>(struck_.data()) + (position_ - tile_begin_) / 8;
+  Eight base = Eight{} + position_;
+#pragma GCC unroll 4
+  for (u32 left = (end - position_ + 7) / 8; left > 0; --left, base += 8) {
+    // The padding is overwritten by the next byte's survivors.
+    const u8 byte = *bytes++;
+    Eight positions;
+    std::memcpy(&positions, &kClearBits[byte], sizeof(Eight));
+    positions += base;
+    std::memcpy(out, &positions, sizeof(Eight));
+    out += 8 - std::popcount(byte);
   }
   position_ = end;
   std::fill_n(out, Candidates::kSlack, 0);
