@@ -1,2 +1,2 @@
-# The slow checks, which need root and servers, are behind tests/deploy/run.
+# The scripts in this folder need root and other programs, and are run by hand.
 bydiv_test(deploy_test SOURCES presets_test.cpp shell_test.cpp LIBRARIES bydiv_harness)

@@ -25,6 +25,8 @@ metadata:
   labels: {{- $labels | nindent 4 }}
 spec:
   replicas: 1 # a database has one coordinator
+  # With the default, a pod that is not ready is never replaced: not by a restore either.
+  podManagementPolicy: Parallel
   serviceName: {{ $name }}-coordinator
   selector:
     matchLabels: {{- $labels | nindent 6 }}
@@ -48,6 +50,7 @@ spec:
               [ -e "data/restored-$1" ] || bydiv backup "data/restored-$1" --db "backups/$1"
             - restore
             - {{ quote . }}
+          env: {{- include "bydiv.variables" (list $ dict) | nindent 12 }}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
             - {name: data, mountPath: /srv/bydiv/data}
