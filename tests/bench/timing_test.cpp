@@ -26,7 +26,7 @@ Conclusion conclusion_of(const std::vector<Timing>& timings) {
   const auto processor = auxiliary::make_host_processor();
   const auto engine = make_cpu_engine({.threads = 1});
   const std::vector<Contender> contenders{{"a", {}}, {"b", {}}, {"c", {}}};
-  Suite("test", *processor, *engine, report).name_winner(contenders, timings);
+  Suite("test", *processor, *engine, report, {}).name_winner(contenders, timings);
   return report.conclusions.at(0);
 }
 
