@@ -69,12 +69,13 @@ std::string option_name_of(std::string_view key) {
   return name.starts_with("--") ? name : "--" + name;
 }
 
-// A comment starts with # at the start of a line or after a blank, outside quotes.
+// A comment starts with # at the start of a line or after a blank, outside a quoted value.
 std::string_view without_comment(std::string_view line) {
-  bool quoted = false;
   for (size_t i = 0; i < line.size(); ++i) {
-    if (line[i] == '"') quoted = !quoted;
-    if (line[i] == '#' && !quoted && (i == 0 || is_blank(line[i - 1]))) return line.substr(0, i);
+    if (line[i] == '#' && (i == 0 || is_blank(line[i - 1]))) return line.substr(0, i);
+    if ((line[i] == '"' || line[i] == '\'') && trim(line.substr(0, i)).ends_with('=')) {
+      i = std::min(line.find(line[i], i + 1), line.size());
+    }
   }
   return line;
 }

@@ -66,7 +66,7 @@ TEST_F(StoredBenchmarks, ReachTheCoordinatorWithAWorkersTokenWhichCannotReadThem
             "batch-add|0");
   EXPECT_THAT(succeed("bench --compare --credentials keys/operator.credentials" + remote()),
               ContainsRegex("batch-add +batches of 128 +shared .* node "));
-  expect_failure("bench --compare" + as_worker + remote(), 1, "token");
+  expect_failure("bench --compare" + as_worker + remote(), 1, "an operator's credentials");
   expect_failure("worker --bench nope" + remote(), 2, "no suite 'nope'");
 }
 

@@ -49,6 +49,17 @@ TEST_F(Presets, AFileMayBeTypedInManyWays) {
   }
 }
 
+TEST_F(Presets, AQuotedValueMayHoldAHashAndAPlainOneAnApostrophe) {
+  expect_refusal("format = 'a #1' # why", {}, "--format 'a #1' is not");
+  expect_refusal("format = \"a #1\"", {}, "--format 'a #1' is not");
+  expect_refusal("format = it's # why", {}, "--format 'it's' is not");
+}
+
+TEST_F(Presets, AStrongerSourceHidesARivalOption) {
+  const Outcome outcome = run_with("coordinator = localhost:1", {"BYDIV_DB=none.db"}, "status");
+  EXPECT_THAT(outcome.err, HasSubstr("there is no database none.db"));
+}
+
 TEST_F(Presets, AFaultIsNamedWithItsPlace) {
   expect_refusal("\nthreds = 2", {}, "a.conf, line 2: bydiv has no option --threds");
   expect_refusal("[bench]\nseed = 2", {}, "a.conf, line 2: bydiv bench has no option --seed");
