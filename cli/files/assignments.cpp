@@ -135,7 +135,8 @@ void JointAnswer::add(const v1::AssignmentStatus& status) {
 
 void JointAnswer::print(Format format) const {
   Output output(format);
-  output.table("factors", {"exponent", "factor", "k", "bits"}, "No factor.");
+  output.table("factors", {"exponent", "factor", "k", "bits"},
+               jobs_.empty() ? "No Factor= line was searched." : "No factor.");
   for (const Hit& hit : factors_) output.row(factor_row(hit));
   if (format == Format::kJson) output.field("witness_count", witness_count_);
   output.finish();

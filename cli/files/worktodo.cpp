@@ -14,6 +14,8 @@
 namespace bydiv {
 namespace {
 
+constexpr std::string_view kFactorKeyword = "factor";
+
 // Cuts the first line, with its end, off `text`.
 std::string_view take_line(std::string_view& text) {
   size_t end = text.find_first_of("\r\n");
@@ -30,13 +32,24 @@ std::string_view without_mark(std::string_view text) {
 
 // What follows "Factor=", up to any comment. Nothing for a line of another kind.
 std::optional<std::string_view> factor_arguments(std::string_view line) {
-  constexpr std::string_view kKeyword = "factor";
   line = trim(without_mark(line));
-  if (!starts_ignoring_case(line, kKeyword)) return std::nullopt;
-  line = trim(line.substr(kKeyword.size()));
+  if (!starts_ignoring_case(line, kFactorKeyword)) return std::nullopt;
+  line = trim(line.substr(kFactorKeyword.size()));
   if (!line.starts_with('=')) return std::nullopt;
   const size_t end = std::min({line.find_first_of("#\r\n"), line.find("//"), line.find("\\\\")});
   return trim(line.substr(0, end).substr(1));
+}
+
+// Such as "Factor 100003,1,40", or a line that an editor has put in quotes or behind a bullet.
+bool resembles_factor_line(std::string_view line) {
+  line = trim(without_mark(line));
+  if (line.find_first_of("#/\\;") == 0) return false;  // a line that is commented out
+  line = std::string_view(std::ranges::find_if(line, is_letter), line.end());
+  if (!starts_ignoring_case(line, kFactorKeyword)) return false;
+  line.remove_prefix(kFactorKeyword.size());
+  const std::string_view rest =
+      line.substr(std::min(line.find_first_not_of(" \t:,;\""), line.size()));
+  return rest.starts_with('=') || (rest.find(',') != std::string_view::npos && is_digit(rest[0]));
 }
 
 std::vector<std::string_view> worktodo_fields(std::string_view text) {
@@ -109,9 +122,11 @@ Worktodo parse_worktodo(std::string_view content, std::string_view name) {
   Worktodo worktodo;
   std::set<Assignment> seen;
   for (u64 number = 1; !content.empty(); ++number) {
-    const auto arguments = factor_arguments(take_line(content));
-    if (!arguments) continue;
+    const std::string_view line = take_line(content);
+    const auto arguments = factor_arguments(line);
+    if (!arguments && !resembles_factor_line(line)) continue;
     try {
+      if (!arguments) throw InputError("a work line must start with Factor=, outside any quotes");
       Assignment work = parse_assignment(*arguments);
       if (!is_prime(work.exponent)) {
         throw InputError(fmt::format("exponent {} is not prime", work.exponent));

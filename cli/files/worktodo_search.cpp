@@ -2,7 +2,9 @@
 
 #include <spdlog/spdlog.h>
 
+#include <climits>
 #include <map>
+#include <utility>
 
 #include "cli/embedded.h"
 #include "cli/files/assignments.h"
@@ -20,7 +22,8 @@ namespace {
 
 // Lines are queued far ahead and finished in batches, so the devices never wait for the disk or for
 // a lock, and a file of many short lines is rewritten once a round, not once a line.
-constexpr size_t kLinesQueuedAhead = kMaxItemsPerMessage;
+// As many again may be finished and waiting for their results, and one call asks about them all.
+constexpr size_t kLinesQueuedAhead = kMaxItemsPerMessage / 2;
 constexpr double kRoundSeconds = 1;
 
 class WorktodoSearch {
@@ -55,6 +58,7 @@ class WorktodoSearch {
  private:
   struct Line {
     v1::AssignmentStatus status;
+    int priority = 0;
     int factors_logged = 0;
   };
 
@@ -66,30 +70,42 @@ class WorktodoSearch {
         spdlog::warn("{}; the line is passed over", fault);
     }
     faults_ = std::move(todo.faults);
-    cancel_removed({todo.assignments.begin(), todo.assignments.end()});
-
-    std::erase_if(todo.assignments, [&](const Assignment& work) {
-      return queued_.contains(work) || passed_over_.contains(work);
-    });
-    std::span<const Assignment> waiting = todo.assignments;
-    while (!waiting.empty() && queued_.size() < kLinesQueuedAhead) {
-      const size_t count = std::min(waiting.size(), kLinesQueuedAhead - queued_.size());
-      queue(waiting.first(count));
-      waiting = waiting.subspan(count);
-    }
-    if (!started_ && !active_jobs().empty()) start_devices(waiting);
+    std::vector<Assignment>& lines = todo.assignments;
+    std::span<const Assignment> ahead;
+    do {
+      std::erase_if(lines, [&](const Assignment& work) { return passed_over_.contains(work); });
+      ahead = std::span(lines).first(std::min(lines.size(), kLinesQueuedAhead));
+      cancel_all_but({ahead.begin(), ahead.end()});
+    } while (!queue(ahead.subspan(count_queued_in_order(ahead))));
+    if (!started_ && !active_jobs().empty()) start_devices(std::span(lines).subspan(ahead.size()));
   }
 
-  void queue(std::span<const Assignment> lines) {
-    const auto statuses = submit_assignments(system_.client(), rules_, lines);
-    for (size_t i = 0; i < lines.size(); ++i) {
+  [[nodiscard]] size_t count_queued_in_order(std::span<const Assignment> lines) const {
+    int above = INT_MAX;
+    const auto first_other = std::ranges::find_if(lines, [&](const Assignment& work) {
+      const auto line = queued_.find(work);
+      return line == queued_.end() ||
+             line->second.priority >= std::exchange(above, line->second.priority);
+    });
+    return first_other - lines.begin();
+  }
+
+  // Puts the lines behind all others, even those that are queued already. False if any is left out.
+  bool queue(std::span<const Assignment> lines) {
+    v1::SubmitAssignmentsRequest request = rules_;
+    request.set_priority(next_priority_);
+    request.set_falling_priority(true);
+    const auto statuses = submit_assignments(system_.client(), request, lines);
+    for (size_t i = 0; i < lines.size(); ++i, --next_priority_) {
       if (statuses[i].has_assignment()) {
         queued_[lines[i]].status = statuses[i];
+        queued_[lines[i]].priority = next_priority_;
       } else {
         spdlog::info("M{} already has a factor; its line stays in the file", lines[i].exponent);
         passed_over_.insert(lines[i]);
       }
     }
+    return std::ranges::all_of(statuses, &v1::AssignmentStatus::has_assignment);
   }
 
   void start_devices(std::span<const Assignment> waiting) {
@@ -102,7 +118,7 @@ class WorktodoSearch {
                  duration_words(left / speed));
   }
 
-  void cancel_removed(const std::set<Assignment>& present) {
+  void cancel_all_but(const std::set<Assignment>& present) {
     std::set<u64> wanted_jobs;  // lines that differ only in their ID share a job
     for (const auto& [work, line] : queued_) {
       if (present.contains(work)) wanted_jobs.insert(line.status.job().id());
@@ -115,17 +131,17 @@ class WorktodoSearch {
           system_.client().cancel(job.id()).state() == v1::Job::STATE_DONE) {
         return false;
       }
-      spdlog::info("{}: its line has left the file", job.description());
+      spdlog::info("{}: put aside, as its line has moved or gone", job.description());
       return true;
     });
   }
 
-  // By id, which is the order in which they run.
-  [[nodiscard]] std::map<u64, const v1::Job*> active_jobs() const {
-    std::map<u64, const v1::Job*> jobs;
+  // In the order in which they run.
+  [[nodiscard]] std::map<int, const v1::Job*, std::greater<>> active_jobs() const {
+    std::map<int, const v1::Job*, std::greater<>> jobs;
     for (const auto& [work, line] : queued_) {
       const v1::Job& job = line.status.job();
-      if (job.state() == v1::Job::STATE_ACTIVE) jobs[job.id()] = &job;
+      if (job.state() == v1::Job::STATE_ACTIVE) jobs[line.priority] = &job;
     }
     return jobs;
   }
@@ -139,7 +155,7 @@ class WorktodoSearch {
     display_.show(progress);
 
     v1::WatchJobRequest request;
-    request.set_job(jobs.rbegin()->first);
+    request.set_job(jobs.rbegin()->second->id());
     request.set_wait_seconds(kRoundSeconds);
     (void)system_.client().watch(request);
   }
@@ -181,6 +197,7 @@ class WorktodoSearch {
   EmbeddedSystem system_;
   ProgressDisplay display_;
   bool started_ = false;
+  int next_priority_ = 0;
   std::map<Assignment, Line> queued_;
   std::set<Assignment> passed_over_;
   size_t stalled_ = 0;

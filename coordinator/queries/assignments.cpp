@@ -18,9 +18,8 @@ struct AssignedJob {
   Submission submission;
 };
 
-AssignedJob make_assigned_job(const v1::GimpsAssignment& message,
-                              const v1::SubmitAssignmentsRequest& request) {
-  const v1::JobSpec& rules = request.spec();
+AssignedJob make_assigned_job(const v1::GimpsAssignment& message, const v1::JobSpec& rules,
+                              int priority) {
   Assignment work = from_proto(message);
   JobSpec spec{.block = work.block(),
                .method = from_proto(rules.method()),
@@ -28,7 +27,7 @@ AssignedJob make_assigned_job(const v1::GimpsAssignment& message,
                .assigned = true};
   if (rules.has_witness_bits()) spec.witness_bits = checked_witness_bits(rules.witness_bits());
   if (spec.method) check_method(spec.block, *spec.method);
-  return {std::move(work), Submission(std::move(spec), ExponentList(), request.priority())};
+  return {std::move(work), Submission(std::move(spec), ExponentList(), priority)};
 }
 
 // A line that was taken before goes on: the factor may be its own, and not yet reported.
@@ -78,8 +77,10 @@ void enter_assignments(Scheduler& scheduler, const v1::SubmitAssignmentsRequest&
                        v1::SubmitAssignmentsResponse& response) {
   require_few_assignments(request.assignments_size());
   std::vector<AssignedJob> jobs;
+  int priority = request.priority();
   for (const v1::GimpsAssignment& message : request.assignments()) {
-    jobs.push_back(make_assigned_job(message, request));
+    jobs.push_back(make_assigned_job(message, request.spec(), priority));
+    if (request.falling_priority() && priority > INT32_MIN) --priority;
   }
   const auto for_each_wanted = [&](Connection& db, const auto& take) {
     for (const AssignedJob& job : jobs) {

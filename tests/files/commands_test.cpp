@@ -3,6 +3,7 @@
 
 #include "cli/files/result_line.h"
 #include "cli/files/times.h"
+#include "common/primality.h"
 #include "tests/files/fixtures.h"
 #include "tests/integration/harness.h"
 
@@ -93,7 +94,7 @@ TEST_F(Commands, ResultsAreFilteredAndCoverageShowsGaps) {
   EXPECT_THAT(succeed("results 11 --format json"),
               HasSubstr(R"({"exponent": "11", "factor": "23", "k": "1", "bits": 5,)"));
   EXPECT_THAT(refuse("results --job 9"), HasSubstr("job 9"));
-  EXPECT_THAT(refuse("results --db absent.db"), HasSubstr("no such file"));
+  EXPECT_THAT(refuse("results --db absent.db"), HasSubstr("no database absent.db"));
 
   EXPECT_EQ(succeed("coverage 20:113 --format csv"),
             "exponent_first,exponent_last,depth_bits,factors,searched,imported,gaps\n"
@@ -166,14 +167,32 @@ TEST_F(Commands, WorktodoLinesBecomeResults) {
 TEST_F(Commands, TheWorkFileMayBeEditedDuringARun) {
   const std::string endless = "Factor=1000033,90,91\n";
   set_worktodo("Factor=100003,1,40\n" + endless);
-  Process search(folder_, words(work_through_));
+  // Without audits, the first result does not wait for a unit of the second line.
+  Process search(folder_, words(work_through_ + " --audit-rate 0"));
   ASSERT_TRUE(wait_until([&] { return worktodo() == endless; })) << search.err();
   set_worktodo("Factor=1000003,1,40\n" + endless);
-  ASSERT_TRUE(wait_until([&] { return worktodo() == endless; })) << search.err();
-  set_worktodo("");
+  ASSERT_TRUE(wait_until([&] {
+    return sql(folder_, "bydiv.db", "SELECT id FROM jobs ORDER BY priority DESC") == "1\n3\n2";
+  })) << search.err();
+  set_worktodo("Factor=1000003,1,40\n");
   EXPECT_EQ(search.wait().status, 0) << search.err();
   EXPECT_THAT(results(), ElementsAre("100003 1:40 6400193", "1000003 1:40"));
+  EXPECT_EQ(worktodo(), "");
   EXPECT_EQ(sql(folder_, "bydiv.db", "SELECT state FROM jobs WHERE id = 2"), "cancelled");
+}
+
+TEST_F(Commands, AWorkFileLongerThanTheQueueGetsOneResultALine) {
+  std::string lines;
+  Words expected;
+  for (const u64 p : primes_in({100'000, 106'500})) {
+    lines += "Factor=" + std::to_string(p) + ",1,2\n";
+    expected.push_back(std::to_string(p) + " 1:2");
+  }
+  ASSERT_GT(expected.size(), 500U);
+  set_worktodo(lines);
+  succeed(work_through_);
+  EXPECT_EQ(results(), expected);
+  EXPECT_EQ(worktodo(), "");
 }
 
 TEST_F(Commands, AForeignLockIsNamedAndLosesNoResult) {

@@ -54,6 +54,8 @@ TEST(WorktodoText, NamesTheLineAndTheCauseOfAFault) {
                                           {"Factor=100003,-1,40", "negative"},
                                           {"Factor=100003", "expected Factor="},
                                           {"Factor=", "expected Factor="},
+                                          {"Factor 100003,1,40", "must start with Factor="},
+                                          {"\"Factor=100003,1,40\"", "outside any quotes"},
                                           {"Factor=ABC,100003,1,40", "32 hex digits"},
                                           {"Factor=100003,1,40,\"7", "in quotes"},
                                           {"Factor=18446744073709551629,1,40", "too large"}}) {
