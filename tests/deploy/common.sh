@@ -40,7 +40,7 @@ enter_scratch() {
   scratch=$(mktemp -d -t bydiv-check-XXXXXX)
   chmod 755 "$scratch"
   cd "$scratch"
-  trap 'if (($?)); then echo "The logs are in $scratch" >&2; else rm -rf "$scratch"; fi' EXIT
+  trap 'if (($?)); then echo "The logs are in $scratch" >&2; else rm -rf --one-file-system "$scratch"; fi' EXIT
 }
 
 # Starts the calling script again with a network, mounts and processes of its own. Its servers
