@@ -12,9 +12,6 @@
 #include "proto/bydiv/v1/results.grpc.pb.h"
 
 namespace bydiv {
-namespace {
-
-using ResultStub = v1::ResultService::Stub;
 
 // Keeps each answer for ten times as long as it took, so that however many people watch, and
 // however large the database, one view takes at most a tenth of a core.
@@ -41,6 +38,10 @@ class AnswerCache {
   std::mutex mutex_;
   std::map<PageRoutes::Parameters, Answer> answers_;
 };
+
+namespace {
+
+using ResultStub = v1::ResultService::Stub;
 
 std::string as_json(const google::protobuf::Message& message) {
   google::protobuf::util::JsonPrintOptions options;
