@@ -38,8 +38,9 @@ void log_search_summary(const v1::Job& before, const v1::Job& after, Seconds too
 }  // namespace
 
 struct EmbeddedSystem::Parts {
-  explicit Parts(const Arguments& arguments)
-      : name(read_worker_name(arguments)),
+  Parts(const Arguments& arguments, EngineOpener opener)
+      : open(std::move(opener)),
+        name(read_worker_name(arguments)),
         coordinator_options(embedded_coordinator_options(arguments)),
         page_options(read_page_options(arguments, std::nullopt)),
         devices(choose_devices(arguments)),
@@ -55,7 +56,7 @@ struct EmbeddedSystem::Parts {
   double start_workers() {
     std::unique_lock lock(mutex);
     if (workers.valid()) return speed;
-    auto engines = open_engines(devices);
+    auto engines = open(devices);
     starting = engines.size();
     worker::Options options = make_worker_options(name, devices);
     options.need_every_device = true;
@@ -85,6 +86,7 @@ struct EmbeddedSystem::Parts {
     }
   }
 
+  const EngineOpener open;
   const std::string name;
   const CoordinatorOptions coordinator_options;
   const std::optional<PageOptions> page_options;
@@ -116,8 +118,8 @@ Options EmbeddedSystem::options() {
                 {"--insecure", "", "Let --http serve other machines, without TLS or a token"}}});
 }
 
-EmbeddedSystem::EmbeddedSystem(const Arguments& arguments)
-    : parts_(std::make_unique<Parts>(arguments)) {}
+EmbeddedSystem::EmbeddedSystem(const Arguments& arguments, EngineOpener open)
+    : parts_(std::make_unique<Parts>(arguments, std::move(open))) {}
 
 EmbeddedSystem::~EmbeddedSystem() = default;
 

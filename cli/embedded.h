@@ -22,8 +22,10 @@ class EmbeddedSystem {
   // --db, DEVICE, --name, --audit-rate, and --http with --insecure.
   [[nodiscard]] static Options options();
 
+  using EngineOpener = std::function<decltype(open_engines)>;
+
   // Throws InputError for a bad option or database. From here on, signals stop the system.
-  explicit EmbeddedSystem(const Arguments& arguments);
+  explicit EmbeddedSystem(const Arguments& arguments, EngineOpener open = open_engines);
   // Lets the devices report what they have searched.
   ~EmbeddedSystem();
 

@@ -28,6 +28,7 @@ grpc::ChannelArguments client_channel_arguments() {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);  // http_proxy would capture even localhost
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);  // each Connection has its own socket
   arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 200);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 5000);
@@ -40,11 +41,11 @@ grpc::ChannelArguments client_channel_arguments() {
 
 CallError unavailable_error(const std::string& peer, const std::string& cause, bool tls) {
   const auto says = [&](std::string_view text) { return cause.find(text) != std::string::npos; };
-  if (says("CERTIFICATE_VERIFY_FAILED")) {
+  if (says("certificate verify failed")) {
     return {CallError::Kind::kRefused,
             fmt::format("{} has a certificate that these credentials do not trust", peer)};
   }
-  if (says("WRONG_VERSION_NUMBER")) {
+  if (says("wrong version number")) {
     return {CallError::Kind::kRefused, fmt::format("{} does not use TLS", peer)};
   }
   const bool dropped = says("failed to connect") && (says("Socket closed") || says("reset by"));

@@ -27,10 +27,8 @@ std::ifstream open_snapshot(Store& store, Seconds now) {
     Store copy(file);
     close_all_sessions(copy, now);
   }
-  // Closing moves the log into the file, and keeps the log only if that fails.
-  if (std::filesystem::exists(file + "-wal")) {
-    throw StorageError(fmt::format("cannot complete a copy in '{}'", parent.string()));
-  }
+  // One plain file again, which even a reader leaves alone.
+  Connection(file, Connection::Access::kReadWrite).run_script("PRAGMA journal_mode = DELETE");
   std::ifstream stream;
   stream.exceptions(std::ios::failbit);
   stream.open(file, std::ios::binary);

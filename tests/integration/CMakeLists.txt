@@ -4,4 +4,4 @@ add_dependencies(bydiv_harness bydiv)
 
 bydiv_test(integration_test
   SOURCES fleet_test.cpp refusals_test.cpp search_test.cpp
-  LIBRARIES bydiv_cli bydiv_harness PkgConfig::GMP)
+  LIBRARIES bydiv_cli bydiv_harness bydiv_proto PkgConfig::GMP)

@@ -161,6 +161,17 @@ TEST_F(Fleet, SubmitStatusAndCancel) {
   EXPECT_EQ(worker->wait().status, 0) << worker->err();
 }
 
+TEST_F(Fleet, WorkersShareOneLevelAndAFactorCallsOffTheRest) {
+  start_coordinator("--unit-seconds 0.2");
+  const auto a = start_worker("a");
+  const auto b = start_worker("b");
+  succeed("submit 140000041 --bits 75:76" + remote());
+  ASSERT_TRUE(eventually("SELECT count(*) FROM workers WHERE units > 0", "2"));
+  EXPECT_THAT(wait_for_job("86000063 --bits 1:120 --stop-at-first --priority 1"),
+              ElementsAre("86000063,61920045361"));
+  EXPECT_EQ(query("SELECT max(bits_high) < 70 FROM coverage WHERE exponent_first = 86000063"), "1");
+}
+
 TEST_F(Fleet, ABackupOfALiveDatabaseIsWholeAndHoldsNoLease) {
   start_coordinator();
   succeed(std::string("submit ") + kEndless + remote());
@@ -177,7 +188,7 @@ TEST_F(Fleet, ABackupOfALiveDatabaseIsWholeAndHoldsNoLease) {
   succeed("backup local.db --overwrite");
 
   // The worker outlives a restore, and starts afresh.
-  start_coordinator("--db remote.db");
+  start_coordinator("--db remote.db --unit-seconds 0.2");
   EXPECT_THAT(wait_for_job("23 --bits 1:10 --priority 1"), ElementsAre("23,47"));
   EXPECT_THAT(worker->err(), HasSubstr("registering again"));
 }

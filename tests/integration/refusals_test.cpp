@@ -1,8 +1,12 @@
 // What a running coordinator must not accept: strangers, malformed messages and false results.
 #include <cmath>
 
+#include "cli/credentials.h"
+#include "cli/operator_client.h"
 #include "cli/source_options.h"
 #include "common/errors.h"
+#include "proto/bydiv/v1/operator.grpc.pb.h"
+#include "proto/bydiv/v1/worker.grpc.pb.h"
 #include "proto/limits.h"
 #include "tests/integration/fleet.h"
 #include "worker/link.h"
@@ -17,9 +21,9 @@ using testing::Not;
 class Refusals : public FleetTest {
  protected:
   // The test plays a worker itself.
-  void register_rogue(double speed = 1e9) {
+  void register_rogue(double speed = 1e9, const std::string& device = "GPU-rogue") {
     link_ = worker::make_grpc_link(Connection(address_, std::nullopt));
-    session_ = link_->open_session({"test", "rogue", "GPU-rogue", "Rogue", speed}, {}).id;
+    session_ = link_->open_session({"test", "rogue", device, "Rogue", speed}, {}).id;
   }
 
   // Leases a unit, and returns a report that claims all of it.
@@ -101,6 +105,70 @@ TEST_F(Refusals, MalformedAndOversizedMessagesChangeNothing) {
   EXPECT_EQ(query("SELECT state, (SELECT count(*) FROM coverage) FROM jobs"), "active|0");
 }
 
+TEST_F(Refusals, AUnitThatKeepsFailingIsSetAsideUntilAnOperatorRetriesIt) {
+  start_coordinator();
+  const std::string submit = "submit 350377 --bits 1:40" + remote();
+  const auto waiter = start(submit + " --wait");
+  waiter->wait_for_log("job 1");
+  for (int device = 0; device < 20 && query("SELECT state FROM jobs") == "active"; ++device) {
+    register_rogue(1e9, "GPU-" + std::to_string(device));
+    worker::Report report = claim_a_unit();
+    report.searched.reset();
+    report.ending = worker::Ending::kFailed;
+    report.error = "illegal address";
+    EXPECT_EQ(send(report), "");
+  }
+  EXPECT_EQ(waiter->wait().status, 1);
+  EXPECT_THAT(waiter->err(), HasSubstr("stalled"));
+  EXPECT_THAT(succeed("status --show alarms" + remote()),
+              testing::ContainsRegex("set aside .*illegal address"));
+  EXPECT_EQ(query("SELECT count(*) FROM coverage"), "0");
+  succeed("retry 1" + remote());
+  EXPECT_EQ(query("SELECT state, set_aside_units FROM jobs"), "active|0");
+}
+
+TEST_F(Refusals, AnotherProtocolVersionAndHalfAListChangeNothing) {
+  start_coordinator();
+  const Connection connection(address_, std::nullopt);
+  v1::RegisterRequest registration;
+  registration.set_protocol_version(kProtocolVersion + 1);
+  EXPECT_THAT(
+      [&] { OperatorClient(connection).unary(&v1::WorkerService::Stub::Register, registration); },
+      testing::ThrowsMessage<CallError>(HasSubstr("protocol version")));
+
+  v1::SubmitRequest half;
+  describe_work({{Exponents::list({11, 23}), Range::bits(1, 9)}}, half.mutable_spec());
+  half.set_exponent_count(2);
+  half.add_exponents(11);
+  const auto send_half = [&](grpc::ClientContext* context) {
+    v1::OperatorService::Stub stub(connection.channel());
+    v1::SubmitResponse response;
+    const auto stream = stub.Submit(context, &response);
+    stream->WriteLast(half, {});
+    return stream->Finish();
+  };
+  EXPECT_THAT([&] { connection.call(kPatience, {}, send_half); },
+              testing::ThrowsMessage<CallError>(HasSubstr("announced")));
+  EXPECT_EQ(query("SELECT (SELECT count(*) FROM jobs), count(*) FROM workers"), "0|0");
+}
+
+TEST_F(Refusals, HealthNeedsNoToken) {
+  succeed("credentials keys");
+  start_coordinator("--credentials keys/coordinator.credentials");
+  ClientCredentials credentials = read_client_credentials(directory_ / "keys/worker.credentials");
+  credentials.token.clear();
+  const Connection connection(address_, credentials);
+  v1::RetryResponse health;  // gRPC ships no header for its reply, which has the same one field
+  connection.call(kPatience, {}, [&](grpc::ClientContext* context) {
+    const grpc::internal::RpcMethod check("/grpc.health.v1.Health/Check",
+                                          grpc::internal::RpcMethod::NORMAL_RPC);
+    return grpc::internal::BlockingUnaryCall(connection.channel().get(), check, context,
+                                             v1::BackupRequest(), &health);
+  });
+  constexpr u32 kServing = 1;
+  EXPECT_EQ(health.units(), kServing);
+}
+
 TEST_F(Refusals, AnAddressBeyondLoopbackNeedsCredentialsOrInsecure) {
   for (const char* host :
        {"0.0.0.0", "[::]", "192.0.2.1", "localhost.example", "127.0.0.1.example"}) {
@@ -137,7 +205,9 @@ TEST_F(Refusals, TokensDecideWhoMayDoWhat) {
   expect_failure(submit + as + "keys/coordinator.credentials", 2, "token");
   expect_failure("cancel 1" + remote() + as + "keys/worker.credentials", 1, "refused");
   expect_failure("worker --device cpu" + remote() + as + "forged", 1, "token");
-  expect_failure("worker --device cpu" + remote() + as + "other/worker.credentials", 1, "TLS");
+  expect_failure("results" + remote() + as + "keys/worker.credentials", 1, "operator's");
+  expect_failure("backup x.db" + remote() + as + "keys/worker.credentials", 1, "operator's");
+  expect_failure("worker --device cpu" + remote() + as + "other/worker.credentials", 1, "trust");
   const std::string authority = forged.substr(forged.find("-----BEGIN"));
   const auto tokenless = worker::make_grpc_link(Connection(address_, {{authority, ""}}));
   const worker::Identity identity{"test", "rogue", "GPU-rogue", "Rogue", 1e9};

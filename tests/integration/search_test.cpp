@@ -1,8 +1,12 @@
 // `bydiv search`, as a user runs it.
 #include <fmt/format.h>
 
+#include "cli/embedded.h"
+#include "cli/program.h"
+#include "common/errors.h"
 #include "tests/integration/fleet.h"
 #include "tests/kernels/reference.h"
+#include "tests/worker/fakes.h"
 
 namespace bydiv::test {
 namespace {
@@ -223,6 +227,30 @@ TEST_F(Search, AMissingGpuExitsOne) {
                               {.environment = {"CUDA_VISIBLE_DEVICES="}});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("needs a GPU"));
+}
+
+// No option makes a device fail, so this search runs in the test's own process.
+TEST_F(Search, ADeviceFaultExitsOneAndRecordsNothing) {
+  const auto open_faulty_engine = [](const DeviceChoice& /*choice*/) {
+    std::vector<std::unique_ptr<SearchEngine>> engines;
+    engines.push_back(
+        std::make_unique<worker::HookedEngine>([](const Task& task, Arithmetic, Findings&) {
+          if (task.block.exponents == Exponents::one(5032723)) throw DeviceError("illegal address");
+        }));
+    return engines;
+  };
+  const auto faulty_search = [&](const Arguments& arguments) {
+    EmbeddedSystem(arguments, open_faulty_engine)
+        .search({{Exponents::one(5032723), Range::bits(1, 40)}});
+  };
+  const std::string database = directory_ / "bydiv.db";
+  const char* const argv[] = {"bydiv", "search", "--device", "cpu", "--db", database.c_str()};
+  EXPECT_EQ(run_program({{"search", "", EmbeddedSystem::options(), {}, faulty_search}},
+                        std::size(argv), argv),
+            1);
+  EXPECT_EQ(query("SELECT state, (SELECT count(*) FROM coverage) FROM jobs"), "active|0");
+  EXPECT_THAT(succeed("status --show events"), HasSubstr("illegal address"));
+  EXPECT_THAT(search("5032723 --bits 1:40"), ElementsAre("5032723,131052106921"));
 }
 
 TEST_F(Search, SelftestRunsATableAndRefusesAFalseRow) {
