@@ -2,25 +2,31 @@
 
 #include <absl/cleanup/cleanup.h>
 #include <fmt/format.h>
-
-#include <cstdlib>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "coordinator/scheduler.h"
 
 namespace bydiv {
 
 std::ifstream open_snapshot(Store& store, Seconds now) {
-  const std::filesystem::path parent =
-      store.read_only() ? std::filesystem::temp_directory_path() : store.file().parent_path();
-  std::string folder = parent / "bydiv-backup-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) {
-    throw StorageError(fmt::format("cannot make a copy in '{}': {}", parent.string(),
-                                   std::generic_category().message(errno)));
-  }
-  const absl::Cleanup remove_folder = [&] {
-    std::error_code ignored;
+  // One at a time under one name, so that the next backup clears what a killed process has left.
+  static std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
+  const std::string folder =
+      store.read_only() ? fmt::format("{}/bydiv-snapshot-{}",
+                                      std::filesystem::temp_directory_path().string(), getpid())
+                        : store.file().string() + "-snapshot.tmp";
+  const auto clear = [&] {
+    std::error_code ignored;  // mkdir then fails
     std::filesystem::remove_all(folder, ignored);
   };
+  clear();
+  if (mkdir(folder.c_str(), 0700) != 0) {
+    throw StorageError(
+        fmt::format("cannot create '{}': {}", folder, std::generic_category().message(errno)));
+  }
+  const absl::Cleanup clear_afterwards = clear;
   const std::string file = folder + "/copy.db";
   store.copy_to(file);
   {

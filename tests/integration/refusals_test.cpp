@@ -1,4 +1,6 @@
 // What a running coordinator must not accept: strangers, malformed messages and false results.
+#include <grpcpp/impl/codegen/client_unary_call.h>
+
 #include <cmath>
 
 #include "cli/credentials.h"

@@ -21,7 +21,15 @@ namespace {
 using Steady = std::chrono::steady_clock;
 using worker::Duration;
 
+constexpr u64 kExponent = 140'000'041;
 constexpr double kUnitSeconds = 30;
+
+// A device of this speed is given units of so many k.
+double speed_for(u64 unit_k) {
+  const u128 first = (u128{1} << 74) / kExponent;
+  const Block unit{Exponents::one(kExponent), {Range::Axis::kK, {first, first + unit_k}}};
+  return cost(unit, Method::kLadder) / kUnitSeconds;
+}
 
 void must_run(const TempDir& directory, const std::string& line) {
   const Outcome outcome = run(directory, words(line));
@@ -33,7 +41,8 @@ void add_finished_units(const TempDir& directory, u64 count) {
   constexpr u64 kAtOnce = 500'000;
   must_run(directory, "search 1000003 --k 1:2000 --device cpu --audit-rate 0");
   for (u64 done = 0; done < count; done += kAtOnce) {
-    (void)sql(directory, "bydiv.db", fmt::format(R"sql(
+    (void)sql(directory, "bydiv.db",
+              fmt::format(R"sql(
       CREATE TEMP TABLE u AS SELECT unit.* FROM unit, generate_series(1, {0}) WHERE id = 1;
       UPDATE u SET id = NULL, device_id = 2 + rowid % 1000,
                    exponent_first = {1} + 100 * rowid, exponent_last = {1} + 100 * rowid;
@@ -42,8 +51,7 @@ void add_finished_units(const TempDir& directory, u64 count) {
       UPDATE l SET id = NULL,
                    exponent_first = {1} + 100 * rowid, exponent_last = {1} + 100 * rowid;
       INSERT INTO ledger SELECT * FROM l;)sql",
-                                                 std::min(kAtOnce, count - done),
-                                                 2'000'001 + 100 * done));
+                          std::min(kAtOnce, count - done), 2'000'001 + 100 * done));
   }
 }
 
@@ -70,8 +78,8 @@ struct Cycle {
 
 class SimulatedFleet {
  public:
-  SimulatedFleet(const std::string& address, size_t workers, double unit_k)
-      : speed_(unit_k / kUnitSeconds) {
+  SimulatedFleet(const std::string& address, size_t workers, u64 unit_k)
+      : speed_(speed_for(unit_k)) {
     for (size_t i = 0; i < workers; ++i) {
       const std::string name = fmt::format("w{}", i);
       auto link = worker::make_grpc_link(Connection(address, std::nullopt));
@@ -157,9 +165,9 @@ void run_load(const Arguments& arguments) {
                                                    "--audit-rate 0",
                                                    address, kUnitSeconds)));
   coordinator.wait_for_log("listening on");
-  must_run(directory, "submit 140000041 --bits 75:76 --coordinator " + address);
+  must_run(directory, fmt::format("submit {} --bits 75:76 --coordinator {}", kExponent, address));
   SimulatedFleet fleet(address, arguments.number("--workers", 1, 100'000),
-                       arguments.real("--unit-k", 1000, 1e12));
+                       arguments.number("--unit-k", 100, 1'000'000'000));
 
   Output output(read_format(arguments));
   output.table("phases", {"phase", "cycles_per_second", "lease_ms", "lease_ms_p99", "report_ms",
