@@ -24,5 +24,6 @@ add_library(bydiv_gimps STATIC
 target_compile_definitions(bydiv_gimps PRIVATE BYDIV_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bydiv_gimps
   PUBLIC bydiv_tables PkgConfig::GMP
-  PRIVATE bydiv_scheduler nlohmann_json::nlohmann_json spdlog::spdlog ZLIB::ZLIB absl::time
+  PRIVATE bydiv_scheduler nlohmann_json::nlohmann_json spdlog::spdlog ZLIB::ZLIB absl::strings
+          absl::time
 )

@@ -95,6 +95,7 @@ ClaimCounts read_factor_table(TableReader& table, const TakeClaim& take) {
     claim.line = table.lines().line_number();
     claim.exponent = table.exponent(kExponent);
     try {
+      if (table.text(kValue).empty()) throw InputError("the factor or k is missing");
       claim.values[0] =
           parse_divisor(table.text(kValue), heading.empty() ? "factor or k" : heading);
     } catch (const InputError& fault) {
@@ -114,7 +115,7 @@ ClaimCounts read_factor_table(TableReader& table, const TakeClaim& take) {
 ClaimCounts read_claims(const std::string& path, const TakeClaim& take) {
   LineReader lines(path);
   const std::string name = lines.name();
-  const std::string start = lower_case(lines.preview());
+  const std::string start = plain_words(lines.preview());
   ClaimCounts counts;
   if (holds_result_lines(start)) {
     counts = read_result_lines(lines, take);

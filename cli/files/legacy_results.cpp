@@ -1,5 +1,6 @@
 #include "cli/files/legacy_results.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include "cli/files/divisors.h"
@@ -76,8 +77,12 @@ void skip_date_and_user(Sentence& sentence) {
 
 }  // namespace
 
+std::string plain_words(std::string_view text) {
+  return absl::StrReplaceAll(lower_case(text), {{"\xC2\xA0", " "}});
+}
+
 std::optional<Claim> LegacyResults::read(std::string_view line) {
-  const std::string lower = lower_case(line);
+  const std::string lower = plain_words(line);
   Sentence sentence(lower);
   skip_date_and_user(sentence);
   const bool partial = sentence.mentions("partially tested");
@@ -104,7 +109,8 @@ std::optional<Claim> LegacyResults::read(std::string_view line) {
     }
     if (!sentence.accept("no factor")) return std::nullopt;
     claim.searched = sentence.bits();
-  } else if (sentence.mentions("has a factor:") || sentence.mentions("no factor for m")) {
+  } else if (sentence.mentions("has a factor:") ||
+             (sentence.mentions("factor") && sentence.mentions("from 2^"))) {
     throw InputError(fmt::format("'{}' is no result for a Mersenne number", excerpt(line)));
   }
   if (partial || !claim.searched) return std::nullopt;

@@ -2,12 +2,16 @@
 
 #include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "cli/files/claims.h"
 
 namespace bydiv {
+
+// In lower case, and without the no-break spaces of text that was copied from a web page.
+[[nodiscard]] std::string plain_words(std::string_view text);
 
 // Reads, in order, the lines of a results.txt in words, as mfaktc and Prime95 once wrote it.
 class LegacyResults {

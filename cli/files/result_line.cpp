@@ -153,7 +153,11 @@ ParsedResult parse_result(std::string_view text) {
   }
   ParsedResult parsed;
   ResultLine& result = parsed.result;
-  result.worktype = upper_case(member_text(line, "worktype"));
+  result.worktype = upper_case(trim(member_text(line, "worktype")));
+  if (result.worktype != "TF" && !member(line, "rangecomplete").is_null()) {
+    throw InputError(fmt::format(R"(a result with "rangecomplete" needs the worktype TF, not '{}')",
+                                 excerpt(result.worktype)));
+  }
   const std::string exponent = member_text(line, "exponent");
   if (exponent.empty()) {
     if (result.worktype == "TF") throw InputError(R"(the result has no "exponent")");

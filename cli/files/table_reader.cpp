@@ -17,6 +17,7 @@ bool is_table_comment(std::string_view line) {
                                                       "#NAME?", "#NUM!", "#NULL!"};
   line = trim(line);
   if (line.starts_with("//") || line.starts_with("```")) return true;
+  if (line.starts_with("sep=") && line.size() <= 5) return true;  // a hint for Excel
   return line.starts_with('#') &&
          std::ranges::none_of(kErrorValues, [&](auto value) { return line.starts_with(value); });
 }
@@ -52,6 +53,21 @@ bool looks_like_title(const std::vector<std::string_view>& fields) {
     }
   }
   return words >= 2;
+}
+
+// "Passed all tests" and "passed_all_tests" both name passedAllTests.
+bool is_heading_for(std::string_view field, std::string_view name) {
+  std::string letters(field);
+  std::erase_if(letters, [](char c) { return c == ' ' || c == '_' || c == '-'; });
+  return equals_ignoring_case(letters, name);
+}
+
+// Data frames write a whole number as 100003.0. From 16 digits on it may have been rounded.
+std::string_view without_point_zero(std::string_view field) {
+  constexpr size_t kExactDigits = 15;
+  if (!field.ends_with(".0")) return field;
+  const std::string_view whole = field.substr(0, field.size() - 2);
+  return all_digits(whole) && whole.size() <= kExactDigits ? whole : field;
 }
 
 // The index of the quote that closes the one at text[0]. A doubled quote closes nothing.
@@ -111,7 +127,7 @@ bool TableReader::adopt_header() {
   for (size_t column = 0; column < columns_.size(); ++column) {
     // An earlier name wins over a later one: "exponent" over "p".
     for (const std::string_view name : columns_[column].names) {
-      const auto is_name = [&](auto field) { return equals_ignoring_case(field, name); };
+      const auto is_name = [&](auto field) { return is_heading_for(field, name); };
       const auto field = std::ranges::find_if(fields_, is_name);
       if (field == fields_.end()) continue;
       if (std::ranges::count_if(fields_, is_name) > 1) named_twice = name;
@@ -186,7 +202,7 @@ std::string_view TableReader::heading(size_t column) const {
 
 std::string_view TableReader::text(size_t column) const {
   const size_t position = positions_[column].value();
-  return position < fields_.size() ? fields_[position] : std::string_view();
+  return position < fields_.size() ? without_point_zero(fields_[position]) : std::string_view();
 }
 
 u128 TableReader::parse(std::string_view field, size_t column, u128 max) const {

@@ -122,7 +122,9 @@ TEST_F(Claims, EveryFormOfLegacyResultsReadsAlike) {
       "M100000039 no factor to 2^62, Wc1: BFCC997C\n"
       "M100000039 completed P-1, B1=1000000, Wc1: BFCC997C\n";
   auto forms = saved_forms(clean);
-  forms.insert({{"semicolons", replaced(clean, ",", ";")}, {"tabs", replaced(clean, ",", "\t")}});
+  forms.insert({{"semicolons", replaced(clean, ",", ";")},
+                {"tabs", replaced(clean, ",", "\t")},
+                {"no-break spaces", replaced(clean, " ", "\xC2\xA0")}});
   for (const auto& [form, content] : forms) {
     EXPECT_THAT(outcome(content),
                 ElementsAre("M86000063 2^67 to 2^68", "M86000063 61920045361", "M11 23", "M11 89",
@@ -148,6 +150,8 @@ TEST_F(Claims, UnreadableInputNamesTheLineAndTheCause) {
   EXPECT_THAT(complaint(kNoFactorJson + kNoFactorJson.substr(99)), HasSubstr("line 2: "));
   EXPECT_THAT(complaint(replaced(kNoFactorJson, ",", ";")), HasSubstr("not valid JSON"));
   EXPECT_THAT(complaint(replaced(kNoFactorJson, "\"NF\"", "\"F\"")), HasSubstr("status 'F'"));
+  EXPECT_THAT(complaint(replaced(kNoFactorJson, "TF", "TF.")), HasSubstr("needs the worktype TF"));
+  EXPECT_THAT(complaint("no factor of M11 from 2^1 to 2^4\n"), HasSubstr("line 1: 'no factor of"));
   EXPECT_THAT(complaint("no factor for M11 from 2^1 to\n"), HasSubstr("line 1: expected '2^'"));
   EXPECT_THAT(complaint("p,searchedMersenne,detailedCheck,passedAllTests\n31,True,True,True\n"),
               HasSubstr("holds no divisors"));

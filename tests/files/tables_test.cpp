@@ -59,11 +59,14 @@ TEST_F(Tables, EveryFormOfAnExponentsFileReadsAlike) {
     }
   }
   EXPECT_THAT(exponents("sep=;\nnote;p\n\"a;\"\"b\"\"\";31\n"), ElementsAre(31));
+  EXPECT_THAT(exponents("sep=,\n31.0\n"), ElementsAre(31));
+  EXPECT_THAT(exponents("P,Passed all_tests\n11,False\n31,True\n"), ElementsAre(31));
 }
 
 TEST_F(Tables, ADamagedFirstRowIsNoTitle) {
-  for (const std::string row : {"1000O3", "about 100003", "n/a", "#REF!", "100003 not yet done",
-                                "-7", "100,003", "100 003", "100003.0", "\"100003", "1"}) {
+  for (const std::string row :
+       {"1000O3", "about 100003", "n/a", "#REF!", "100003 not yet done", "-7", "100,003", "100 003",
+        "100003.5", "100.000", "9007199254740997.0", "\"100003", "1"}) {
     EXPECT_THAT(complaint(row + "\n31\n"), HasSubstr("list.csv, line 1: ")) << row;
     EXPECT_THAT(complaint("p\n31\n" + row + "\n"), HasSubstr("list.csv, line 3: ")) << row;
   }
