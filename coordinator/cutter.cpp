@@ -109,7 +109,9 @@ class Cutting {
   }
 
   Lease lease(Task task, Cut cut) {
-    if (!job_.spec.witness_bits) task.witness_bits = choose_witness_bits(task.block);
+    if (!job_.spec.witness_bits) {
+      task.witness_bits = choose_witness_bits(task.block, tx_.settings.unit_witnesses);
+    }
     Lease lease = new_lease(tx_, session_, job_.id, std::move(task), cut);
     lease.failures = piece_.failures;
     choose_audit_slice(tx_, session_, lease);

@@ -126,13 +126,12 @@ Expectation expect_witnesses(const Block& block, int witness_bits) {
   return total;
 }
 
-int choose_witness_bits(const Block& block) {
-  constexpr double kFewestWanted = 500;
+int choose_witness_bits(const Block& block, double fewest) {
   constexpr int kLowestLevel = 3;
   if (!residues_wrap_often(block)) return kNoWitnesses;
   const double candidates = expected_hits({block, Method::kLadder, 0}) -
                             expected_hits({block, Method::kLadder, kNoWitnesses});
-  return std::max(kLowestLevel, std::ilogb(std::max(candidates / kFewestWanted, 1.0)));
+  return std::max(kLowestLevel, std::ilogb(std::max(candidates / fewest, 1.0)));
 }
 
 bool implausibly_few(i64 seen, double expected) {

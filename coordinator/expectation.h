@@ -23,8 +23,8 @@ struct Expectation {
 // Lists the block's exponents, so it is for units, not jobs. Zero for a composite block.
 [[nodiscard]] Expectation expect_witnesses(const Block& block, int witness_bits);
 
-// The level at which a unit holds 500 to 1,000 witnesses; fewer if it has few candidates.
-[[nodiscard]] int choose_witness_bits(const Block& block);
+// The level at which a unit holds `fewest` witnesses or up to twice that, if it has the candidates.
+[[nodiscard]] int choose_witness_bits(const Block& block, double fewest);
 
 // Whether an honest search yields so few with a probability below 10^-12.
 [[nodiscard]] bool implausibly_few(i64 seen, double expected);

@@ -83,10 +83,11 @@ std::optional<Range> on_other_axis(const Range& range, u64 p_for_first, u64 p_fo
     if (beyond || q.first > q.last) return std::nullopt;
     return Range{Range::Axis::kDivisor, q};
   }
-  const auto above = k_interval({Range::Axis::kDivisor, {first, kMaxU128}}, p_for_first);
+  // Not from k_interval(): this k may pass 2^128 for one exponent and not for the others.
+  const u128 first_k = first <= 1 ? 1 : (first - 2) / 2 / p_for_first + 1;
   const auto below = k_interval({Range::Axis::kDivisor, {0, last}}, p_for_last);
-  if (!above || !below || above->first > below->last) return std::nullopt;
-  return Range{Range::Axis::kK, {above->first, below->last}};
+  if (!below || first_k > below->last) return std::nullopt;
+  return Range{Range::Axis::kK, {first_k, below->last}};
 }
 
 // Adds the block, if it has an exponent.

@@ -20,6 +20,12 @@ void check_form(const std::optional<Lease>& lease, const Report& report) {
   if (report.findings.factors.size() + report.findings.witnesses.size() > kMaxHitsPerMessage) {
     throw InputError(fmt::format("a report may hold at most {} hits", kMaxHitsPerMessage));
   }
+  // A witness that is sent twice must not count twice.
+  for (const auto* hits : {&report.findings.factors, &report.findings.witnesses}) {
+    if (std::ranges::adjacent_find(*hits, std::greater_equal()) != hits->end()) {
+      throw InputError("hits must ascend, without repeats");
+    }
+  }
   if (lease && report.searched &&
       intersect(*report.searched, extent(lease->task.block, lease->cut)) != report.searched) {
     throw InputError("the searched positions lie outside the lease");

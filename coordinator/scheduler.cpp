@@ -17,6 +17,9 @@ void check_settings(const Settings& settings) {
   if (!(settings.audit_rate >= 0 && settings.audit_rate <= 1)) {
     throw InputError("the audit rate must be from 0 to 1");
   }
+  if (!(settings.unit_witnesses >= 1 && settings.unit_witnesses <= 1e4)) {
+    throw InputError("the witnesses of a unit must be from 1 to 10000");
+  }
 }
 
 // Above kMaxHeldLeases, because a worker may not have heard yet that some are closed.
@@ -166,6 +169,7 @@ void Scheduler::tick() {
     const bool paused = tx.now - std::exchange(last_tick_, tx.now) > settings_.lease / 2;
     if (write_failed_.exchange(false) || paused) extend_all_leases(tx);
     close_lapsed_leases(tx);
+    quarantine_suspects(tx);
     if (tx.now - last_thinning_ > kThinningPeriod) {
       last_thinning_ = tx.now;
       thin_history(tx);

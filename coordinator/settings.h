@@ -27,6 +27,9 @@ struct Settings {
   Seconds unit{30};
   // The share of finished work that is searched again, from 0 to 1.
   double audit_rate = 0.01;
+  // A unit should hold from this many witnesses to twice as many. With fewer, a device that loses
+  // 1% of them would last more than 500 units (docs/witnesses.md).
+  double unit_witnesses = 640;
   // Makes lease tokens and audits repeatable, and so predictable: for tests only.
   std::optional<u64> seed = {};
 };

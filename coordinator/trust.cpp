@@ -92,6 +92,13 @@ void quarantine_if_suspect(Transaction& tx, i64 device) {
   quarantine(tx, device, "over its latest units it reported too few witnesses");
 }
 
+void quarantine_suspects(Transaction& tx) {
+  for (const i64 device :
+       tx.db.column<i64>("SELECT id FROM device WHERE suspicion > ?", kSuspicionLimit)) {
+    quarantine_if_suspect(tx, device);
+  }
+}
+
 void quarantine(Transaction& tx, i64 device, const std::string& reason,
                 std::optional<i64> bad_unit) {
   tx.db.run(

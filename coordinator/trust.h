@@ -17,6 +17,9 @@ void weigh_audit(Transaction& tx, i64 device, size_t confirmed);
 // Quarantines the device if its witness counts, taken together, are too low.
 void quarantine_if_suspect(Transaction& tx, i64 device);
 
+// The same for every device: a unit also ends without a report, when its lease is taken back.
+void quarantine_suspects(Transaction& tx);
+
 // Gives the device no more work. Its units since it was last shown good, or since `bad_unit` if
 // that is earlier, leave the ledger and are queued again. Its factors stay.
 void quarantine(Transaction& tx, i64 device, const std::string& reason,
