@@ -3,6 +3,3 @@ bydiv_test(files_test
   LIBRARIES bydiv_gimps bydiv_harness bydiv_queries
 )
 target_compile_definitions(files_test PRIVATE BYDIV_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-
-add_executable(factor_dump factor_dump.cpp)
-target_link_libraries(factor_dump PRIVATE bydiv_common)

@@ -9,5 +9,5 @@ bydiv_test(web_test
   LIBRARIES bydiv_browser
 )
 
-add_executable(page_timing page_timing.cpp)
+add_executable(page_timing EXCLUDE_FROM_ALL page_timing.cpp)
 target_link_libraries(page_timing PRIVATE bydiv_browser)
