@@ -60,6 +60,13 @@ put_program_on_path() {
   PATH=$scratch/bin:$PATH
 }
 
+# expect_readme_search COMMAND...: the command starts bydiv.
+expect_readme_search() {
+  expect_equal "the factors" \
+    "$("$@" search 66362159 --bits 1:60 --format csv 2>search.log | cut -d, -f2 | xargs)" \
+    "factor 6901664537 9157977943 124246422648815633"
+}
+
 # query DATABASE STATEMENT
 query() { sqlite3 -readonly -cmd '.timeout 10000' "$@"; }
 
