@@ -164,7 +164,7 @@ void Store::run_read(const Action& action) {
       roll_back_if_open(db);
       throw;
     }
-    db.run("COMMIT");
+    roll_back_if_open(db);  // COMMIT would fail if the action has met a damaged page
   });
 }
 
