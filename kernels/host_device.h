@@ -19,6 +19,14 @@
 #define BYDIV_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
+namespace bydiv {
+#ifdef __CUDA_ARCH__
+inline constexpr bool kOnDevice = true;
+#else
+inline constexpr bool kOnDevice = false;
+#endif
+}  // namespace bydiv
+
 // Compiles a host function twice, and lets the loader pick the one for this processor.
 #if defined(__x86_64__) && !defined(__clang__)
 #define BYDIV_CPU_CLONES [[gnu::target_clones("arch=x86-64-v3", "default")]]

@@ -37,7 +37,8 @@ double SievingEngine::speed(Arithmetic arithmetic) {
   if (arithmetic == Arithmetic::kAuto) arithmetic = arithmetic_;
   if (speeds_.contains(arithmetic)) return speeds_[arithmetic];
 
-  constexpr double kLongEnough = 0.002;  // seconds
+  // In seconds. A GPU spends a millisecond on starting, and sieves a short range less deeply.
+  const double long_enough = device_.kind == Device::Kind::kGpu ? 0.012 : 0.002;
   constexpr u64 kExponent = 140'000'041;
   const u128 first = (u128{1} << 74) / kExponent + 1;
   for (u64 k_count = 1 << 18;; k_count *= 4) {
@@ -49,8 +50,8 @@ double SievingEngine::speed(Arithmetic arithmetic) {
     };
     // A run may have had to grow a table, or been descheduled: the best of three counts.
     double best = seconds();
-    for (int again = 0; again < 2 && best >= kLongEnough; ++again) best = std::min(best, seconds());
-    if (best >= kLongEnough) return speeds_[arithmetic] = cost(task.block, task.method) / best;
+    for (int again = 0; again < 2 && best >= long_enough; ++again) best = std::min(best, seconds());
+    if (best >= long_enough) return speeds_[arithmetic] = cost(task.block, task.method) / best;
   }
 }
 

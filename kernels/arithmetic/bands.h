@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include "kernels/arithmetic/mixed.h"
 #include "kernels/arithmetic/montgomery.h"
 #include "kernels/arithmetic/one_limb.h"
 #include "kernels/arithmetic/two_limbs.h"
@@ -16,7 +17,7 @@ namespace bydiv {
 // integers.
 inline constexpr Band kFp64Bands[] = {
     {Form::kOneLimb, 0, 8},        {Form::kOneLimb, 8, 16},        {Form::kOneLimb, 16, 27},
-    {Form::kOneLimb, 27, 50},      {Form::kNarrow, 50, 68, 17},    {Form::kNarrow, 68, 76, 25},
+    {Form::kOneLimb, 27, 50},      {Form::kMixed, 50, 64, 13},     {Form::kNarrow, 64, 76, 25},
     {Form::kWide, 76, 80, 30},     {Form::kWide, 80, 83, 33},      {Form::kWide, 83, 87, 37},
     {Form::kWide, 87, 90, 40},     {Form::kWide, 90, 91, 41},      {Form::kWide, 91, 92, 42},
     {Form::kMontgomery4, 92, 117}, {Form::kMontgomery5, 117, 128},
@@ -36,6 +37,11 @@ constexpr int montgomery_limbs(Form form) {
 
 constexpr bool is_exact(const Band& band) {
   if (band.form == Form::kOneLimb) return band.high_bits <= OneLimbSetup::kMaxBits;
+  if (band.form == Form::kMixed) {  // CPUs run the narrow form on it, which suits vectors better
+    return band.low_bits >= MixedSetup::kMinBits && band.high_bits <= MixedSetup::kMaxBits &&
+           band.split_bits == MixedSetup::kSplitBits &&
+           two_limbs_are_exact({Form::kNarrow, band.low_bits, band.high_bits, band.split_bits});
+  }
   if (band.form == Form::kNarrow || band.form == Form::kWide) return two_limbs_are_exact(band);
   return band.high_bits <= montgomery_max_bits(montgomery_limbs(band.form));
 }
@@ -51,12 +57,26 @@ constexpr bool cover_exactly(const Band (&bands)[kCount]) {
 }
 static_assert(cover_exactly(kFp64Bands) && cover_exactly(kIntegerBands));
 
+// The split of the one band that has this form, or 0 if it has several or none.
+constexpr int only_split_bits(Form form) {
+  int bands = 0;
+  int split_bits = 0;
+  for (const Band& band : kFp64Bands) {
+    if (band.form != form) continue;
+    ++bands;
+    split_bits = band.split_bits;
+  }
+  return bands == 1 ? split_bits : 0;
+}
+
 // Calls visit(std::type_identity<Ladder>) with the ladder of that form.
 template <class Real, class Visit>
 decltype(auto) with_ladder(Form form, const Visit& visit) {
   switch (form) {
     case Form::kOneLimb:
       return visit(std::type_identity<OneLimbLadder<Real>>{});
+    case Form::kMixed:
+      return visit(std::type_identity<MixedLadder<Real>>{});
     case Form::kNarrow:
       return visit(std::type_identity<NarrowLadder<Real>>{});
     case Form::kWide:

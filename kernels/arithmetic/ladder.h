@@ -6,6 +6,7 @@
 //   square<kDouble>(setup)     x = x^2, or 2x^2
 //   closeness(setup)           after the schedule: at most `tolerance` in size if there is a hit
 //   is_hit(setup)              the tighter test, for the few that pass the first
+//   kPairsSteps                whether an H200 runs it faster with two steps to a turn of the loop
 //
 // A hit is a residue that is 1, or at most q / 2^witness_bits. is_hit() may also pass residues
 // that exceed the latter by one part in 2^40.
@@ -28,6 +29,7 @@ inline constexpr u32 kMaxProgressionLength = 1U << 28;
 
 enum class Form {
   kOneLimb,
+  kMixed,
   kNarrow,
   kWide,
   kMontgomery2,
@@ -51,17 +53,31 @@ inline constexpr u64 kFirstFp64Exponent = 256;
 // leading window is as wide as one reduction allows, and each later set bit is a doubling inside
 // its squaring.
 struct Schedule {
+  // The steps' bits stand at the top of a word, the first one highest, and a set bit marks their
+  // end. A GPU then counts nothing: each instruction in its loop costs 1% of a search.
+  static constexpr u32 kNoSteps = 1U << 31;
+  static constexpr int kStepsInWord = 31;
+
   int window = 0;  // the value of the leading window
   int steps = 0;
-  u64 bits = 0;  // the first step's bit is the top one
+  u32 word = kNoSteps;
+  u32 next_word = 0;  // 0 if the first holds every step
 
   Schedule() = default;
   BYDIV_HD Schedule(u64 exponent, int max_window) {
     const int spare = floor_log2(exponent) - floor_log2(max_window);
     steps = spare > 0 ? spare : 0;
     if (exponent >> steps > static_cast<u64>(max_window)) ++steps;
+    assert(steps <= 2 * kStepsInWord);
     window = static_cast<int>(exponent >> steps);
-    bits = steps > 0 ? exponent << (64 - steps) : 0;
+    const int later = steps > kStepsInWord ? steps - kStepsInWord : 0;
+    word = word_of(exponent >> later, steps - later);
+    if (later > 0) next_word = word_of(exponent, later);
+  }
+
+ private:
+  BYDIV_HD static u32 word_of(u64 bits, int count) {
+    return (static_cast<u32>(bits) << 1 | 1) << (kStepsInWord - count);
   }
 };
 
@@ -92,10 +108,26 @@ BYDIV_HD void step_together(const typename Ladder::Setup& setup, Ladder (&ladder
 
 template <class Ladder, int kCount>
 BYDIV_HD void Pow2ModWindowed(const typename Ladder::Setup& setup, Ladder (&ladders)[kCount]) {
-  u64 bits = setup.schedule.bits;
+  constexpr u32 kEnd = Schedule::kNoSteps;
+  const auto top = [](u32 word) { return static_cast<i32>(word) < 0; };
   BYDIV_NO_UNROLL
-  for (int step = setup.schedule.steps; step > 0; --step, bits <<= 1) {
-    step_together(setup, ladders, static_cast<i64>(bits) < 0);
+  for (u32 word = setup.schedule.word, next = setup.schedule.next_word; word != 0;
+       word = next, next = 0) {
+    if constexpr (kOnDevice && Ladder::kPairsSteps) {
+      constexpr u32 kEndsOfOddCounts = 0x55555555;
+      if ((word & (0 - word) & kEndsOfOddCounts) != 0) {
+        step_together(setup, ladders, top(word));
+        word <<= 1;
+      }
+      BYDIV_NO_UNROLL
+      for (; word != kEnd; word <<= 2) {
+        step_together(setup, ladders, top(word));
+        step_together(setup, ladders, top(word << 1));
+      }
+    } else {
+      BYDIV_NO_UNROLL
+      for (; word != kEnd; word <<= 1) step_together(setup, ladders, top(word));
+    }
   }
 }
 

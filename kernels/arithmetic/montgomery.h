@@ -56,6 +56,7 @@ struct MontgomeryLadder {
   using Setup = MontgomerySetup<kLimbs>;
   using Index = u32;
   static constexpr int kOperations = 3 * kLimbs * (kLimbs + 1) / 2;  // multiplications
+  static constexpr bool kPairsSteps = false;
 
   u32 q[kLimbs];
   u32 x[kLimbs];

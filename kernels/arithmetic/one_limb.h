@@ -30,6 +30,7 @@ struct OneLimbLadder {
   using Setup = OneLimbSetup;
   using Index = Real;
   static constexpr int kOperations = 6;
+  static constexpr bool kPairsSteps = true;
 
   Real q;
   Real inverse;

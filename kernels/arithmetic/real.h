@@ -23,6 +23,12 @@ BYDIV_HD Real exact_sum(const Real& a, const Real& b) {
   return a + b;
 }
 
+// x + y, or 2x + y.
+template <bool kDouble, class Real>
+BYDIV_HD Real scaled_sum(const Real& x, const Real& y) {
+  return kDouble ? exact_fma(x, Real(2.0), y) : exact_sum(x, y);
+}
+
 // 2^n, for -1022 <= n <= 1023.
 BYDIV_HD double power_of_two(int n) { return same_bits<double>(static_cast<u64>(1023 + n) << 52); }
 
@@ -32,11 +38,21 @@ BYDIV_HD double rounder_for(int unit_bits, u32 extra = 0) {
   return same_bits<double>(static_cast<u64>(1075 + unit_bits) << 52 | u64{1} << 51 | extra);
 }
 
+// Of a value beside a rounder: its count of units, modulo 2^32.
+BYDIV_HD u32 low_word(double x) { return static_cast<u32>(same_bits<u64>(x)); }
+
 // The multiple of 2^unit_bits nearest to a * b, for at most 2^51 of them.
 template <class Real>
 BYDIV_HD Real nearest(const Real& a, const Real& b, int unit_bits = 0) {
   Real rounder(rounder_for(unit_bits));
   return exact_sum(rounded_fma(a, b, rounder), -rounder);
+}
+
+// 2ab less the whole number nearest to it.
+template <class Real>
+BYDIV_HD Real doubled_fraction(const Real& a, const Real& b) {
+  Real half = rounded_fma(a, b, -nearest(a, b, -1));
+  return half + half;
 }
 
 // 1 / x with a relative error of at most kRoughReciprocalError.

@@ -46,7 +46,8 @@ struct TwoLimbSetup {
   int witness_bits;
 
   BYDIV_HD TwoLimbSetup(const Progression& progression, const Band& band)
-      : schedule(progression.exponent, 2 * floor_log2(progression.first) - 1),  // 2^window <= q^2/2
+      : schedule(progression.exponent / 2,
+                 2 * floor_log2(progression.first) - 1),  // 2^window <= q^2 / 2
         first(progression.first, band.split_bits),
         stride(progression.stride, band.split_bits),
         split_bits(band.split_bits),
@@ -58,7 +59,6 @@ struct TwoLimbSetup {
     assert(progression.exponent >= kFirstFp64Exponent && progression.exponent % 2 == 1);
     assert(floor_log2(progression.first) >= band.low_bits);
     assert(floor_log2(progression.first) < band.high_bits);
-    --schedule.steps;
   }
 };
 
@@ -67,6 +67,7 @@ struct TwoLimbLadder {
   using Setup = TwoLimbSetup<kWide>;
   using Index = Real;
   static constexpr int kOperations = kWide ? 27 : 23;
+  static constexpr bool kPairsSteps = !kWide;
 
   Real q1;
   Real q0;
@@ -148,8 +149,7 @@ struct TwoLimbLadder {
     Real m1;
     Real top = reduce_top(setup, m1);
     Real sum = rounded_fma(-m1, q0, rounded_fma(exact_sum(a, a), b, top));
-    Real half = rounded_fma(sum, inverse, -nearest(sum, inverse, -1));
-    return half + half;
+    return doubled_fraction(sum, inverse);
   }
 
   [[nodiscard]] BYDIV_HD bool is_hit(const Setup& setup) const {
@@ -168,12 +168,6 @@ struct TwoLimbLadder {
   BYDIV_HD static Sum add_product(const Real& base, const Real& x, const Real& y) {
     Real rounded = rounded_fma(x, y, base);
     return {rounded, exact_fma(x, y, exact_sum(base, -rounded))};
-  }
-
-  // x + y, or 2x + y.
-  template <bool kDouble>
-  BYDIV_HD static Real scaled_sum(const Real& x, const Real& y) {
-    return kDouble ? exact_fma(x, Real(2.0), y) : exact_sum(x, y);
   }
 
   // Writes high + low, or twice that, as a multiple of G and a rest of at most G / 2.

@@ -57,6 +57,7 @@ size_t screen(const Candidates& candidates, u32* hits) {
   switch (candidates.band.form) {
     case Form::kOneLimb:
       return screen_with<Isa, OneLimbLadder<Lanes<Isa>>>(candidates, hits);
+    case Form::kMixed:
     case Form::kNarrow:
       return screen_with<Isa, NarrowLadder<Lanes<Isa>>>(candidates, hits);
     case Form::kWide:

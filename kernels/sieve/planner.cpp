@@ -104,6 +104,10 @@ Planner::Shape Planner::shape_of(const Window& window, u64 k_count) const {
         k_count / larger >= std::max<u64>(limit / policy_.limit_per_bit, kShortestWheelRun);
     if (too_long || (long_enough && past_wheel_primes)) wheel = larger;
   }
+  // A long window may have forced a wheel whose runs are too short for so many primes.
+  const u64 longest_limit =
+      std::max<u64>(k_count / wheel, kShortestWheelRun) * policy_.limit_per_bit;
+  limit = std::min(limit, std::bit_floor(longest_limit));
   assert(past_wheel_primes || wheel == kWheels[0]);  // the first band has under 2^7 k
   return {wheel, static_cast<u32>(limit), bit_length(k_count / wheel)};
 }

@@ -12,6 +12,9 @@ template <bool kWide>
 using CheckedTwoLimbs = TwoLimbLadder<Checked, kWide>;
 
 mpz_class value_of(const OneLimbLadder<Checked>& ladder) { return ladder.x.whole(); }
+mpz_class value_of(const MixedLadder<Checked>& ladder) {
+  return ladder.a.whole() + ladder.twice_b.whole(0.5);
+}
 template <bool kWide>
 mpz_class value_of(const CheckedTwoLimbs<kWide>& ladder) {
   return ladder.a.whole() + ladder.b.whole();
@@ -21,7 +24,7 @@ mpz_class reduced(const mpz_class& x, const mpz_class& q) { return (x % q + q) %
 
 // In hundredths of q.
 int value_bound(const Band& band) {
-  return band.form == Form::kOneLimb ? 70 : band.form == Form::kNarrow ? 51 : 60;
+  return band.form == Form::kOneLimb ? 70 : band.form == Form::kWide ? 60 : 51;
 }
 
 u64 low_limb_bound(const Band& band) {
@@ -29,6 +32,16 @@ u64 low_limb_bound(const Band& band) {
 }
 
 void expect_state(const OneLimbLadder<Checked>& /*ladder*/, const Band& /*band*/) {}
+void expect_state(const MixedLadder<Checked>& ladder, const Band& band) {
+  const mpz_class unit = mpz_class(1) << band.split_bits;
+  const mpz_class word = mpz_class(1) << 32;
+  const mpz_class b = ladder.twice_b.whole(0.5);
+  ASSERT_TRUE(ladder.a.whole() % unit == 0 && ladder.q1.whole() % unit == 0);
+  ASSERT_TRUE(b > -unit && b <= 0);
+  ASSERT_LE(abs(ladder.q0.whole()), unit / 2);
+  ASSERT_EQ(reduced(ladder.q1.whole() + ladder.q0.whole(), word), ladder.q_word);
+  ASSERT_EQ(reduced(-value_of(ladder), word), ladder.negated_word);
+}
 template <bool kWide>
 void expect_state(const CheckedTwoLimbs<kWide>& ladder, const Band& band) {
   const mpz_class unit = mpz_class(1) << band.split_bits;
@@ -48,6 +61,14 @@ void expect_holds(const Ladder& ladder, const Band& band, const mpz_class& expec
 // Puts the ladder into any state that its bounds allow.
 void place(OneLimbLadder<Checked>& ladder, const Band& /*band*/, i128 x, Dice& /*dice*/) {
   ladder.x = Checked(static_cast<double>(x));
+}
+void place(MixedLadder<Checked>& ladder, const Band& band, i128 x, Dice& dice) {
+  const i128 unit = i128{1} << band.split_bits;
+  const i128 a = (x / unit + (x < 0)) * unit;
+  const i128 b = -static_cast<i128>(dice.edgy({0, static_cast<u128>(unit - 1)}));
+  ladder.a = Checked(static_cast<double>(a));
+  ladder.twice_b = Checked(static_cast<double>(2 * b));
+  ladder.negated_word = static_cast<u32>(-(a + b));
 }
 template <bool kWide>
 void place(CheckedTwoLimbs<kWide>& ladder, const Band& band, i128 x, Dice& dice) {
@@ -93,12 +114,15 @@ void for_checked_ladders(int rounds, const Check& check) {
       SCOPED_TRACE("q = " + to_decimal(candidate.q()));
       Checked::reciprocal_error = dice.between(-1, 1) * kRoughReciprocalError;
       const typename Ladder::Setup setup(candidate.progression, band);
-      check(band, candidate, setup, Ladder(setup, Checked(candidate.j)), dice);
+      check(band, candidate, setup, Ladder(setup, typename Ladder::Index(candidate.j)), dice);
     }
   };
   for (const Band& band : kFp64Bands) {
     if (band.form == Form::kOneLimb) run.template operator()<OneLimbLadder<Checked>>(band);
-    if (band.form == Form::kNarrow) run.template operator()<NarrowLadder<Checked>>(band);
+    if (band.form == Form::kMixed) run.template operator()<MixedLadder<Checked>>(band);
+    if (band.form == Form::kMixed || band.form == Form::kNarrow) {
+      run.template operator()<NarrowLadder<Checked>>(band);
+    }
     if (band.form == Form::kWide) run.template operator()<WideLadder<Checked>>(band);
   }
 }
