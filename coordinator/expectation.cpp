@@ -115,7 +115,7 @@ Expectation expect_witnesses(const Block& block, int witness_bits) {
     const std::span<const u64> stratum = stratum_of(exponents, block.range);
     exponents = exponents.subspan(stratum.size());
     const auto p =
-        static_cast<u64>(std::reduce(stratum.begin(), stratum.end(), u128{0}) / stratum.size());
+        static_cast<u64>(std::accumulate(stratum.begin(), stratum.end(), u128{0}) / stratum.size());
     const auto k = k_interval(block.range, p);
     if (!k) continue;
     const auto [mean, one_k] = expect_for_exponent(static_cast<double>(p), *k, witness_bits);

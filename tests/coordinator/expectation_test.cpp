@@ -85,6 +85,10 @@ INSTANTIATE_TEST_SUITE_P(
             "SweepOfSmallExponents", {{{257, 100'000'000}}, k_range(1, 2000)}, 4, Cut::kExponents},
         FitCase{
             "SweepOfFewK", {{{1'000'000'000, 3'000'000'000}}, k_range(1, 40)}, 3, Cut::kExponents},
+        FitCase{"SweepOfWideExponents",
+                {{{u64{1} << 63, kMaxU64}}, k_range(1, 100)},
+                3,
+                Cut::kExponents},
         FitCase{"SweepOfANarrowBand",
                 {{{100'000'000, 2'000'000'000}}, Range::bits(36, 37)},
                 4,
