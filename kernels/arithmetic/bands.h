@@ -17,8 +17,8 @@ namespace bydiv {
 // integers.
 inline constexpr Band kFp64Bands[] = {
     {Form::kOneLimb, 0, 8},        {Form::kOneLimb, 8, 16},        {Form::kOneLimb, 16, 27},
-    {Form::kOneLimb, 27, 50},      {Form::kMixed, 50, 64, 13},     {Form::kNarrow, 64, 76, 25},
-    {Form::kWide, 76, 80, 30},     {Form::kWide, 80, 83, 33},      {Form::kWide, 83, 87, 37},
+    {Form::kOneLimb, 27, 50},      {Form::kMixed64, 50, 64, 13},   {Form::kMixed76, 64, 76, 25},
+    {Form::kMixed81, 76, 81, 30},  {Form::kWide, 81, 84, 34},      {Form::kWide, 84, 87, 37},
     {Form::kWide, 87, 90, 40},     {Form::kWide, 90, 91, 41},      {Form::kWide, 91, 92, 42},
     {Form::kMontgomery4, 92, 117}, {Form::kMontgomery5, 117, 128},
 };
@@ -35,13 +35,20 @@ constexpr int montgomery_limbs(Form form) {
   return static_cast<int>(form) - static_cast<int>(Form::kMontgomery2) + 2;
 }
 
+constexpr bool is_mixed(Form form) { return form >= Form::kMixed64 && form <= Form::kMixed81; }
+
+// A CPU's vectors take integer and FP64 work through the same pipes, so mixing gains them nothing.
+constexpr Band for_vectors(const Band& band) {
+  if (!is_mixed(band.form)) return band;
+  const Band narrow{Form::kNarrow, band.low_bits, band.high_bits, band.split_bits};
+  return two_limbs_are_exact(narrow)
+             ? narrow
+             : Band{Form::kWide, band.low_bits, band.high_bits, band.split_bits + 1};
+}
+
 constexpr bool is_exact(const Band& band) {
   if (band.form == Form::kOneLimb) return band.high_bits <= OneLimbSetup::kMaxBits;
-  if (band.form == Form::kMixed) {  // CPUs run the narrow form on it, which suits vectors better
-    return band.low_bits >= MixedSetup::kMinBits && band.high_bits <= MixedSetup::kMaxBits &&
-           band.split_bits == MixedSetup::kSplitBits &&
-           two_limbs_are_exact({Form::kNarrow, band.low_bits, band.high_bits, band.split_bits});
-  }
+  if (is_mixed(band.form)) return mixed_is_exact(band);
   if (band.form == Form::kNarrow || band.form == Form::kWide) return two_limbs_are_exact(band);
   return band.high_bits <= montgomery_max_bits(montgomery_limbs(band.form));
 }
@@ -50,35 +57,25 @@ template <size_t kCount>
 constexpr bool cover_exactly(const Band (&bands)[kCount]) {
   int covered = 0;
   for (const Band& band : bands) {
-    if (band.low_bits != covered || !is_exact(band)) return false;
+    if (band.low_bits != covered || !is_exact(band) || !is_exact(for_vectors(band))) return false;
     covered = band.high_bits;
   }
   return covered == 128;
 }
 static_assert(cover_exactly(kFp64Bands) && cover_exactly(kIntegerBands));
 
-// The split of the one band that has this form, or 0 if it has several or none.
-constexpr int only_split_bits(Form form) {
-  int bands = 0;
-  int split_bits = 0;
-  for (const Band& band : kFp64Bands) {
-    if (band.form != form) continue;
-    ++bands;
-    split_bits = band.split_bits;
-  }
-  return bands == 1 ? split_bits : 0;
-}
-
-// Calls visit(std::type_identity<Ladder>) with the ladder of that form.
+// Calls visit(std::type_identity<Ladder>) with the ladder of that form, which is one of a table.
 template <class Real, class Visit>
 decltype(auto) with_ladder(Form form, const Visit& visit) {
   switch (form) {
     case Form::kOneLimb:
       return visit(std::type_identity<OneLimbLadder<Real>>{});
-    case Form::kMixed:
-      return visit(std::type_identity<MixedLadder<Real>>{});
-    case Form::kNarrow:
-      return visit(std::type_identity<NarrowLadder<Real>>{});
+    case Form::kMixed64:
+      return visit(std::type_identity<MixedLadder<Real, 13>>{});
+    case Form::kMixed76:
+      return visit(std::type_identity<MixedLadder<Real, 25>>{});
+    case Form::kMixed81:
+      return visit(std::type_identity<MixedLadder<Real, 30>>{});
     case Form::kWide:
       return visit(std::type_identity<WideLadder<Real>>{});
     case Form::kMontgomery2:
@@ -87,10 +84,10 @@ decltype(auto) with_ladder(Form form, const Visit& visit) {
       return visit(std::type_identity<MontgomeryLadder<3>>{});
     case Form::kMontgomery4:
       return visit(std::type_identity<MontgomeryLadder<4>>{});
-    case Form::kMontgomery5:
-      break;
+    default:
+      assert(form == Form::kMontgomery5);
+      return visit(std::type_identity<MontgomeryLadder<5>>{});
   }
-  return visit(std::type_identity<MontgomeryLadder<5>>{});
 }
 
 }  // namespace bydiv

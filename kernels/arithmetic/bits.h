@@ -26,6 +26,27 @@ BYDIV_HD int floor_log2(u128 x) {
   return high != 0 ? 127 - leading_zeros(high) : 63 - leading_zeros(static_cast<u64>(x));
 }
 
+// a * b + c and a + b, modulo 2^32. Left to itself, nvcc regroups a chain of them into more
+// instructions.
+BYDIV_HD u32 multiply_add(u32 a, u32 b, u32 c) {
+#ifdef __CUDA_ARCH__
+  u32 result;
+  asm("mad.lo.u32 %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(c));
+  return result;
+#else
+  return a * b + c;
+#endif
+}
+BYDIV_HD u32 word_sum(u32 a, u32 b) {
+#ifdef __CUDA_ARCH__
+  u32 result;
+  asm("add.u32 %0, %1, %2;" : "=r"(result) : "r"(a), "r"(b));
+  return result;
+#else
+  return a + b;
+#endif
+}
+
 template <class To, class From>
 BYDIV_HD To same_bits(From from) {
   static_assert(sizeof(To) == sizeof(From));

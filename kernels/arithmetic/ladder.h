@@ -29,7 +29,9 @@ inline constexpr u32 kMaxProgressionLength = 1U << 28;
 
 enum class Form {
   kOneLimb,
-  kMixed,
+  kMixed64,
+  kMixed76,
+  kMixed81,
   kNarrow,
   kWide,
   kMontgomery2,

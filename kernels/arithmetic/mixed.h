@@ -1,121 +1,213 @@
-// The FP64 ladder for 2^50 <= q < 2^64. docs/arithmetic.md derives the bounds quoted here.
+// The GPU's FP64 ladders for 2^50 <= q < 2^81. docs/arithmetic.md derives the bounds quoted here.
 //
-// It takes its quotient as the narrow form of two_limbs.h does, with the unit G = 2^13, but keeps
-// no rounding error and no product of low limbs. Those come to less than 2^29, so the new x is the
-// one number that near to the estimate which has the right low 32 bits. Integers give these.
+// They take the quotient in two parts as two_limbs.h does, with the unit G = 2^kSplit, but keep no
+// rounding error. That leaves an estimate of the new x. Integer multiplications, which a GPU runs
+// beside FP64, give the true low bits, and only one number with those bits is near the estimate.
+//
+//           operations          the words give    b            exact for
+//   short   13, and 8 on words  x mod 2^32        0 <= b < G   2^50 <= q < 2^64, G = 2^13
+//   long    15, and 10          b, a / G mod 2^32 |b| <= G     2^10 G^2 <= q < 2^51 G, G <= 2^30
 #pragma once
 
 #include "kernels/arithmetic/two_limbs.h"
 
 namespace bydiv {
 
-struct MixedSetup : TwoLimbSetup<false> {
-  static constexpr int kSplitBits = 13;
-  static constexpr int kMinBits = 50;
-  static constexpr int kMaxBits = 64;
+inline constexpr int kShortSplitBits = 13;
 
-  u32 first_word;
-  u32 stride_word;
+constexpr bool mixed_is_exact(const Band& band) {
+  const int g = band.split_bits;
+  return band.high_bits <= g + 51 &&
+         (g == kShortSplitBits ? band.low_bits >= 50
+                               : band.low_bits >= std::max(2 * g + 10, 64) && g <= 30);
+}
+
+template <int kSplit>
+struct MixedSetup : TwoLimbSetup<false> {
+  // Modulo 2^32, and negated, so that every product of words is added.
+  struct Words {
+    u32 whole;
+    u32 units;  // of the high limb
+
+    BYDIV_HD explicit Words(u128 value)
+        : whole(0 - static_cast<u32>(value)),
+          units(0 - static_cast<u32>(Limbs::units_of(value, kSplit))) {}
+  };
+
+  Words first_words;
+  Words stride_words;
 
   BYDIV_HD MixedSetup(const Progression& progression, const Band& band)
-      : TwoLimbSetup(progression, band),
-        first_word(static_cast<u32>(progression.first)),
-        stride_word(static_cast<u32>(progression.stride)) {
-    assert(band.split_bits == kSplitBits && schedule.window >= 32);
+      : TwoLimbSetup(progression, {band.form, band.low_bits, band.high_bits, kSplit}),
+        first_words(progression.first),
+        stride_words(progression.stride) {
+    assert(band.split_bits == kSplit);
+    assert(schedule.window >= kSplit + 32);  // so the leading window's words are 0
   }
 };
 
-// Holds x = a + b with |x| <= 0.51 q, where a is a multiple of G and -G < b <= 0.
-template <class Real>
+// Holds x = a + b with |x| <= 0.51 q, where a is a multiple of G. The doubles work on a quarter of
+// each square, (a / 2)^2 + (a / 2) b, which spares doubling a limb.
+template <class Real, int kSplit>
 struct MixedLadder {
-  using Setup = MixedSetup;
+  using Setup = MixedSetup<kSplit>;
   using Index = u32;
-  static constexpr int kOperations = 13;
+  static constexpr bool kShort = kSplit == kShortSplitBits;
+  static constexpr int kOperations = kShort ? 13 : 15;
   static constexpr bool kPairsSteps = true;
 
-  Real q1;
+  Real quarter_q1;
+  Real quarter_q0;
   Real q0;
-  Real inverse;  // of q1
-  Real a;
-  Real twice_b;
-  u32 q_word;        // q mod 2^32
-  u32 negated_word;  // -x mod 2^32
+  Real inverse;  // of quarter_q1
+  u32 negated_q;
+  u32 negated_q1;  // in units
+  u32 negated_q0;
+
+  Real half_a;
+  Real b;
+  u32 x_word;  // short form only
+  u32 a_word;  // long form only: a / G mod 2^31
+  u32 b_word;  // long form only
 
   MixedLadder() = default;
-  BYDIV_HD MixedLadder(const Setup& setup, u32 j)
-      : q_word(setup.first_word + j * setup.stride_word) {
+  BYDIV_HD MixedLadder(const Setup& setup, u32 j) : b(0.0), x_word(0), a_word(0), b_word(0) {
     const Real position(j);
-    const Real low = exact_fma(position, Real(setup.stride.low), Real(setup.first.low));
-    const Real carry = nearest(low, Real(1.0), kSplit);
-    q1 = exact_sum(exact_fma(position, Real(setup.stride.high), Real(setup.first.high)), carry);
-    q0 = exact_sum(low, -carry);
-    inverse = reciprocal(q1);
+    const Real rounder(rounder_for(kSplit));
+    Real q1 = exact_fma(position, Real(setup.stride.high), Real(setup.first.high));
+    u32 first_units = setup.first_words.units;
+    const auto move_units = [&](const Real& anchored) {
+      const Real units = exact_sum(anchored, -rounder);
+      q1 = exact_sum(q1, units);
+      first_units -= low_word(anchored);
+      return units;
+    };
+    const Real stride_low(setup.stride.low);
+    Real low;
+    if constexpr (kSplit > 25) {  // j * stride.low can pass 2^53
+      const Real units = move_units(rounded_fma(position, stride_low, rounder));
+      low = exact_sum(exact_fma(position, stride_low, -units), Real(setup.first.low));
+    } else {
+      low = exact_fma(position, stride_low, Real(setup.first.low));
+    }
+    q0 = exact_sum(low, -move_units(low + rounder));
 
-    const Real power(power_of_two(setup.schedule.window));
+    quarter_q1 = q1 * Real(0.25);
+    quarter_q0 = q0 * Real(0.25);
+    inverse = reciprocal(quarter_q1);
+    negated_q = multiply_add(j, setup.stride_words.whole, setup.first_words.whole);
+    negated_q1 = multiply_add(j, setup.stride_words.units, first_units);
+    negated_q0 = multiply_add(negated_q1, 0 - kUnit, negated_q);
+
+    // The leading window is a square with no low limb, and needs only the reduction.
+    const Real power(power_of_two(setup.schedule.window - 2));
     const Quotient m1 = quotient(power, kSplit);
-    reduce<false>({rounded_fma(-m1.value, q0, exact_fma(-m1.value, q1, power)), m1.word}, 0);
+    const Real top = exact_fma(-m1.value, quarter_q1, power);
+    finish_square<false>(setup, {rounded_fma(-m1.value, quarter_q0, top), m1.word});
+  }
+
+  // The part of a squaring that is the same whether or not it doubles. `quarter` is a quarter of
+  // x^2 - b^2 - m1 * q, which is at most 1.81 G q, after two roundings of at most G^2 / 4.
+  struct Half {
+    Real quarter;
+    u32 m1_word;
+  };
+
+  [[nodiscard]] BYDIV_HD Half begin_square(const Setup& /*setup*/) const {
+    const Real high = half_a * half_a;
+    const Quotient m1 = quotient(high, kSplit);
+    const Real top =
+        exact_sum(exact_fma(-m1.value, quarter_q1, high), exact_fma(half_a, half_a, -high));
+    return {rounded_fma(-m1.value, quarter_q0, rounded_fma(half_a, b, top)), m1.word};
+  }
+
+  // To double, it rounds m0 to halves.
+  template <bool kDouble>
+  BYDIV_HD void finish_square(const Setup& /*setup*/, const Half& half) {
+    const Quotient m0 = quotient(half.quarter, kDouble ? -1 : 0);
+    const Real quarter_rest = exact_fma(-m0.value, quarter_q1, half.quarter);
+    if constexpr (kShort) {
+      correct_by_one_word<kDouble>(quarter_rest, half.m1_word, m0.word);
+    } else {
+      correct_by_two_words<kDouble>(quarter_rest, half.m1_word, m0);
+    }
   }
 
   template <bool kDouble>
-  BYDIV_HD void square(const Setup& /*setup*/) {
-    reduce<kDouble>(begin_square(), negated_word * negated_word);
+  BYDIV_HD void square(const Setup& setup) {
+    finish_square<kDouble>(setup, begin_square(setup));
   }
 
   // The last step, always a doubling one, taken only as far as the fraction of its quotient.
-  [[nodiscard]] BYDIV_HD Real closeness(const Setup& /*setup*/) const {
-    return doubled_fraction(begin_square().sum, inverse);
+  [[nodiscard]] BYDIV_HD Real closeness(const Setup& setup) const {
+    return doubled_fraction(begin_square(setup).quarter, inverse);
   }
 
   [[nodiscard]] BYDIV_HD bool is_hit(const Setup& setup) const {
     MixedLadder last = *this;
     last.template square<true>(setup);
-    return is_small_residue(last.a + last.twice_b / 2, q1 + q0, setup.witness_bits);
+    return is_small_residue(2 * last.half_a + last.b, 4 * (quarter_q1 + quarter_q0),
+                            setup.witness_bits);
   }
 
  private:
-  static constexpr int kSplit = Setup::kSplitBits;
+  static constexpr u32 kUnit = 1U << kSplit;
+  // Added to a correction, it makes that positive, and so a count of units beside a rounder.
+  static constexpr u32 kBias = 1U << 31;
 
   struct Quotient {
     Real value;
-    u32 word;  // its count of units, modulo 2^32
+    u32 word;  // its count of units
   };
 
-  // About x^2 - m1 * q: below 2^78, and off by b^2 and by two roundings of 2^24.
-  struct Partial {
-    Real sum;
-    u32 m1_word;
-  };
-
-  [[nodiscard]] BYDIV_HD Quotient quotient(const Real& value, int unit_bits) const {
+  [[nodiscard]] BYDIV_HD Quotient quotient(const Real& quarter, int unit_bits) const {
     const Real rounder(rounder_for(unit_bits));
-    const Real anchored = rounded_fma(value, inverse, rounder);
+    const Real anchored = rounded_fma(quarter, inverse, rounder);
     return {exact_sum(anchored, -rounder), low_word(anchored)};
   }
 
-  [[nodiscard]] BYDIV_HD Partial begin_square() const {
-    const Real high = a * a;
-    const Quotient m1 = quotient(high, kSplit);
-    const Real top = exact_sum(exact_fma(-m1.value, q1, high), exact_fma(a, a, -high));
-    return {rounded_fma(-m1.value, q0, rounded_fma(a, twice_b, top)), m1.word};
+  // The estimate lacks the roundings and both products of low limbs: less than 2^29 in all.
+  template <bool kDouble>
+  BYDIV_HD void correct_by_one_word(const Real& quarter_rest, u32 m1_word, u32 m0_word) {
+    const u32 m_word = multiply_add(m1_word, kUnit << kDouble, m0_word);
+    x_word = multiply_add(m_word, negated_q, x_word * x_word << kDouble);
+
+    // Beside a negative rounder, the low word counts the estimate's units downwards.
+    const Real estimate = exact_fma(quarter_rest, Real(kDouble ? 8.0 : 4.0),
+                                    Real(-rounder_for(kSplit, kBias >> kSplit)));
+    const u32 correction = multiply_add(low_word(estimate), kUnit, x_word);
+    assert(correction > kBias - (1U << 29) && correction < kBias + (1U << 29));
+    half_a = exact_fma(estimate, Real(0.5), Real(rounder_for(kSplit - 1, correction >> kSplit)));
+    b = Real(correction % kUnit);
   }
 
-  // To double, it rounds m0 to halves. `square_word` is x^2 mod 2^32.
+  // The products of low limbs are split into a carry and the new b. With that carry, the estimate
+  // of a lacks only the roundings: at most G units.
   template <bool kDouble>
-  BYDIV_HD void reduce(const Partial& partial, u32 square_word) {
-    constexpr u32 kBias = 1U << 31;
-    const Quotient m0 = quotient(partial.sum, kDouble ? -1 : 0);
-    const Real rest = exact_fma(-m0.value, q1, partial.sum);
-    const u32 m_word = (partial.m1_word << (kSplit + kDouble)) + m0.word;
-    negated_word = m_word * q_word - (square_word << kDouble);
+  BYDIV_HD void correct_by_two_words(const Real& quarter_rest, u32 m1_word, const Quotient& m0) {
+    // The bias passes into a_word, whose top bit meets only even factors.
+    const Real rounder(rounder_for(kSplit - kDouble, kBias));
+    const Real carry = rounded_fma(-m0.value, q0, rounded_fma(b, b, rounder));
+    const Real estimate = exact_fma(quarter_rest, Real(4.0), carry);
 
-    // `anchored` is the estimate of x, a multiple of G, beside a rounder and the bias. The bias
-    // makes the estimate's excess over x positive.
-    const Real anchor(rounder_for(kSplit, kBias >> kSplit));
-    const Real anchored = scaled_sum<kDouble>(rest, anchor);
-    const u32 excess = (low_word(anchored) << kSplit) + negated_word;
-    assert(excess > kBias - (1U << 29) && excess < kBias + (1U << 29));
-    a = exact_sum(anchored, Real(-rounder_for(kSplit, excess >> kSplit)));
-    twice_b = -Real(2 * excess % (2U << kSplit));
+    const u32 carry_word = low_word(carry);
+    const u32 twice_b = word_sum(b_word, b_word);
+    const u32 a_and_twice_b = multiply_add(a_word, kUnit, twice_b);
+    if constexpr (kDouble) {
+      a_word = multiply_add(multiply_add(m1_word, negated_q, a_word * a_and_twice_b), 2,
+                            multiply_add(m0.word, negated_q1, carry_word));
+    } else {
+      a_word = multiply_add(a_word, a_and_twice_b, carry_word);
+      a_word = multiply_add(m0.word, negated_q1, multiply_add(m1_word, negated_q, a_word));
+    }
+    b_word = multiply_add(carry_word, 0 - kUnit, b_word * (kDouble ? twice_b : b_word));
+    b_word = multiply_add(m0.word, negated_q0, b_word);
+
+    const u32 excess = word_sum(low_word(estimate) - a_word, kBias);
+    assert(excess >= kBias - kUnit && excess <= kBias + kUnit);
+    const Real anchor(-rounder_for(kSplit - 1, excess));
+    half_a = kDouble ? exact_sum(estimate, anchor) : exact_fma(estimate, Real(0.5), anchor);
+    b = Real(static_cast<i32>(b_word));
   }
 };
 

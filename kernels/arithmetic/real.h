@@ -23,12 +23,6 @@ BYDIV_HD Real exact_sum(const Real& a, const Real& b) {
   return a + b;
 }
 
-// x + y, or 2x + y.
-template <bool kDouble, class Real>
-BYDIV_HD Real scaled_sum(const Real& x, const Real& y) {
-  return kDouble ? exact_fma(x, Real(2.0), y) : exact_sum(x, y);
-}
-
 // 2^n, for -1022 <= n <= 1023.
 BYDIV_HD double power_of_two(int n) { return same_bits<double>(static_cast<u64>(1023 + n) << 52); }
 

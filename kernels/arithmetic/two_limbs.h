@@ -1,4 +1,5 @@
-// The FP64 ladders for 2^50 <= q < 2^92. docs/arithmetic.md derives the bounds quoted here.
+// The ladders that need nothing but FP64, for 2^50 <= q < 2^92. Vectors run them at all those
+// widths, and a GPU from 2^81. docs/arithmetic.md derives the bounds quoted here.
 //
 // With the unit G = 2^split_bits, q = q1 + q0 and x = a + b, where q1 and a are multiples of G and
 // |q0| <= G / 2. A squaring takes the quotient by q in two parts, m1 (a multiple of G) and m0. To
@@ -26,9 +27,13 @@ struct Limbs {
 
   // Exact for value < 2^(53 + split_bits).
   BYDIV_HD Limbs(u128 value, int split_bits) {
-    const u128 units = (value + (u64{1} << (split_bits - 1))) >> split_bits;
+    const u128 units = units_of(value, split_bits);
     high = static_cast<double>(static_cast<u64>(units)) * power_of_two(split_bits);
     low = static_cast<double>(static_cast<i64>(value - (units << split_bits)));
+  }
+
+  BYDIV_HD static u128 units_of(u128 value, int split_bits) {
+    return (value + (u64{1} << (split_bits - 1))) >> split_bits;
   }
 };
 
@@ -67,7 +72,7 @@ struct TwoLimbLadder {
   using Setup = TwoLimbSetup<kWide>;
   using Index = Real;
   static constexpr int kOperations = kWide ? 27 : 23;
-  static constexpr bool kPairsSteps = !kWide;
+  static constexpr bool kPairsSteps = false;
 
   Real q1;
   Real q0;
@@ -168,6 +173,12 @@ struct TwoLimbLadder {
   BYDIV_HD static Sum add_product(const Real& base, const Real& x, const Real& y) {
     Real rounded = rounded_fma(x, y, base);
     return {rounded, exact_fma(x, y, exact_sum(base, -rounded))};
+  }
+
+  // x + y, or 2x + y.
+  template <bool kDouble>
+  BYDIV_HD static Real scaled_sum(const Real& x, const Real& y) {
+    return kDouble ? exact_fma(x, Real(2.0), y) : exact_sum(x, y);
   }
 
   // Writes high + low, or twice that, as a multiple of G and a rest of at most G / 2.

@@ -33,7 +33,7 @@ template <class Isa, class Ladder>
   constexpr size_t kLanes = sizeof(typename Isa::Register) / sizeof(double);
   static_assert(kInFlight * kLanes <= Candidates::kSlack);
 
-  const typename Ladder::Setup setup(candidates.progression, candidates.band);
+  const typename Ladder::Setup setup(candidates.progression, for_vectors(candidates.band));
   size_t found = 0;
   for (size_t first = 0; first < candidates.count; first += kInFlight * kLanes) {
     Ladder ladders[kInFlight];
@@ -53,11 +53,10 @@ template <class Isa, class Ladder>
 }
 
 template <class Isa>
-size_t screen(const Candidates& candidates, u32* hits) {
-  switch (candidates.band.form) {
+[[gnu::flatten]] size_t screen(const Candidates& candidates, u32* hits) {
+  switch (for_vectors(candidates.band).form) {
     case Form::kOneLimb:
       return screen_with<Isa, OneLimbLadder<Lanes<Isa>>>(candidates, hits);
-    case Form::kMixed:
     case Form::kNarrow:
       return screen_with<Isa, NarrowLadder<Lanes<Isa>>>(candidates, hits);
     case Form::kWide:

@@ -10,16 +10,11 @@ namespace {
 constexpr int kPerLane = 2;
 constexpr u32 kLadderWarps = 20;
 
-// A split that is known here makes the rounders immediates, which spares reads of registers.
-constexpr int kNarrowSplitBits = only_split_bits(Form::kNarrow);
-static_assert(kNarrowSplitBits != 0);
-
 template <class Ladder>
 __global__ void __launch_bounds__(32 * (kLadderWarps + 4), 1)
     Pow2ModWindowedKernel(const __grid_constant__ Segment segment,
                           const __grid_constant__ Chunks chunks, Band band, int witness_bits,
                           const __grid_constant__ Output output) {
-  if constexpr (std::is_same_v<Ladder, NarrowLadder<double>>) band.split_bits = kNarrowSplitBits;
   __shared__ u32 stacks[kLadderWarps * Survivors<kPerLane>::kStackSize];
   Survivors<kPerLane> survivors(segment, chunks, output, stacks);
   for (Run run; survivors.next_run(run);) {

@@ -34,7 +34,7 @@ inline Checked rounded_fma(const Checked& a, const Checked& b, const Checked& c)
 
 inline Checked exact_fma(const Checked& a, const Checked& b, const Checked& c) {
   const Checked result = rounded_fma(a, b, c);
-  if (result.whole(4) != a.whole(2) * b.whole(2) + c.whole(4)) {
+  if (result.whole(16) != a.whole(4) * b.whole(4) + c.whole(16)) {
     throw std::logic_error("an exact step was rounded");
   }
   return result;

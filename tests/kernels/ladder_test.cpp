@@ -11,9 +11,13 @@ namespace {
 template <bool kWide>
 using CheckedTwoLimbs = TwoLimbLadder<Checked, kWide>;
 
+template <int kSplit>
+using CheckedMixed = MixedLadder<Checked, kSplit>;
+
 mpz_class value_of(const OneLimbLadder<Checked>& ladder) { return ladder.x.whole(); }
-mpz_class value_of(const MixedLadder<Checked>& ladder) {
-  return ladder.a.whole() + ladder.twice_b.whole(0.5);
+template <int kSplit>
+mpz_class value_of(const CheckedMixed<kSplit>& ladder) {
+  return ladder.half_a.whole(2) + ladder.b.whole();
 }
 template <bool kWide>
 mpz_class value_of(const CheckedTwoLimbs<kWide>& ladder) {
@@ -28,19 +32,29 @@ int value_bound(const Band& band) {
 }
 
 u64 low_limb_bound(const Band& band) {
-  return u64{1} << (band.split_bits - (band.form == Form::kWide ? 0 : 1));
+  return u64{1} << (band.split_bits - (band.form == Form::kNarrow ? 1 : 0));
 }
 
 void expect_state(const OneLimbLadder<Checked>& /*ladder*/, const Band& /*band*/) {}
-void expect_state(const MixedLadder<Checked>& ladder, const Band& band) {
-  const mpz_class unit = mpz_class(1) << band.split_bits;
+template <int kSplit>
+void expect_state(const CheckedMixed<kSplit>& ladder, const Band& band) {
+  const mpz_class unit = mpz_class(1) << kSplit;
   const mpz_class word = mpz_class(1) << 32;
-  const mpz_class b = ladder.twice_b.whole(0.5);
-  ASSERT_TRUE(ladder.a.whole() % unit == 0 && ladder.q1.whole() % unit == 0);
-  ASSERT_TRUE(b > -unit && b <= 0);
-  ASSERT_LE(abs(ladder.q0.whole()), unit / 2);
-  ASSERT_EQ(reduced(ladder.q1.whole() + ladder.q0.whole(), word), ladder.q_word);
-  ASSERT_EQ(reduced(-value_of(ladder), word), ladder.negated_word);
+  const mpz_class a = ladder.half_a.whole(2);
+  const mpz_class b = ladder.b.whole();
+  const mpz_class q1 = ladder.quarter_q1.whole(4);
+  const mpz_class q0 = ladder.q0.whole();
+  ASSERT_TRUE(a % unit == 0 && q1 % unit == 0);
+  ASSERT_LE(abs(b), low_limb_bound(band));
+  ASSERT_LE(abs(q0), unit / 2);
+  ASSERT_EQ(reduced(-q1 - q0, word), ladder.negated_q);
+  if (ladder.kShort) {
+    ASSERT_TRUE(b >= 0 && b < unit);
+    ASSERT_EQ(reduced(a + b, word), ladder.x_word);
+  } else {
+    ASSERT_EQ(reduced(a / unit - ladder.a_word, word / 2), 0);
+    ASSERT_EQ(reduced(b, word), ladder.b_word);
+  }
 }
 template <bool kWide>
 void expect_state(const CheckedTwoLimbs<kWide>& ladder, const Band& band) {
@@ -62,13 +76,17 @@ void expect_holds(const Ladder& ladder, const Band& band, const mpz_class& expec
 void place(OneLimbLadder<Checked>& ladder, const Band& /*band*/, i128 x, Dice& /*dice*/) {
   ladder.x = Checked(static_cast<double>(x));
 }
-void place(MixedLadder<Checked>& ladder, const Band& band, i128 x, Dice& dice) {
-  const i128 unit = i128{1} << band.split_bits;
-  const i128 a = (x / unit + (x < 0)) * unit;
-  const i128 b = -static_cast<i128>(dice.edgy({0, static_cast<u128>(unit - 1)}));
-  ladder.a = Checked(static_cast<double>(a));
-  ladder.twice_b = Checked(static_cast<double>(2 * b));
-  ladder.negated_word = static_cast<u32>(-(a + b));
+template <int kSplit>
+void place(CheckedMixed<kSplit>& ladder, const Band& /*band*/, i128 x, Dice& dice) {
+  constexpr i128 kUnit = i128{1} << kSplit;
+  const i128 units = x / kUnit - (x > 0) + (x < 0);
+  const i128 b = ladder.kShort ? static_cast<i128>(dice.edgy({0, kUnit - 1}))
+                               : static_cast<i128>(dice.edgy({0, 2 * kUnit})) - kUnit;
+  ladder.half_a = Checked(static_cast<double>(units * kUnit) / 2);
+  ladder.b = Checked(static_cast<double>(b));
+  ladder.x_word = static_cast<u32>(units * kUnit + b);
+  ladder.a_word = static_cast<u32>(units) + (static_cast<u32>(dice.between(0, 1)) << 31);
+  ladder.b_word = static_cast<u32>(b);
 }
 template <bool kWide>
 void place(CheckedTwoLimbs<kWide>& ladder, const Band& band, i128 x, Dice& dice) {
@@ -119,11 +137,12 @@ void for_checked_ladders(int rounds, const Check& check) {
   };
   for (const Band& band : kFp64Bands) {
     if (band.form == Form::kOneLimb) run.template operator()<OneLimbLadder<Checked>>(band);
-    if (band.form == Form::kMixed) run.template operator()<MixedLadder<Checked>>(band);
-    if (band.form == Form::kMixed || band.form == Form::kNarrow) {
-      run.template operator()<NarrowLadder<Checked>>(band);
-    }
-    if (band.form == Form::kWide) run.template operator()<WideLadder<Checked>>(band);
+    if (band.form == Form::kMixed64) run.template operator()<CheckedMixed<13>>(band);
+    if (band.form == Form::kMixed76) run.template operator()<CheckedMixed<25>>(band);
+    if (band.form == Form::kMixed81) run.template operator()<CheckedMixed<30>>(band);
+    const Band pure = for_vectors(band);
+    if (pure.form == Form::kNarrow) run.template operator()<NarrowLadder<Checked>>(pure);
+    if (pure.form == Form::kWide) run.template operator()<WideLadder<Checked>>(pure);
   }
 }
 
@@ -182,6 +201,10 @@ TEST(Ladders, AgreeWithGmpInEveryBand) {
       with_ladder<double>(band.form, [&]<class Ladder>(std::type_identity<Ladder>) {
         expect_true_answers<Ladder>(band, candidate);
       });
+      if (!is_mixed(band.form)) continue;
+      const Band pure = for_vectors(band);
+      pure.form == Form::kNarrow ? expect_true_answers<NarrowLadder<double>>(pure, candidate)
+                                 : expect_true_answers<WideLadder<double>>(pure, candidate);
     }
   };
   for (const Band& band : kFp64Bands) check(band, kFirstFp64Exponent);
