@@ -57,9 +57,13 @@ std::vector<std::string> member_factors(const ResultJson& object, std::string_vi
 
 void read_trial_factoring(const ResultJson& line, ResultLine& result) {
   Assignment& work = result.assignment;
-  const std::string low = member_text(line, "bitlo");  // absent: from the start
-  work.bit_lo = low.empty() ? 0 : static_cast<int>(parse_number(low, "bitlo", 128));
-  work.bit_hi = static_cast<int>(parse_number(member_text(line, "bithi"), "bithi", 128));
+  const auto level = [&](std::string_view key) {
+    const std::string text = member_text(line, key);
+    if (text.empty()) throw InputError(fmt::format(R"(the result has no "{}")", key));
+    return static_cast<int>(parse_number(text, key, 128));
+  };
+  work.bit_lo = level("bitlo");
+  work.bit_hi = level("bithi");
   const std::string complete = lower_case(member_text(line, "rangecomplete"));
   result.range_complete = complete == "true" || complete == "1";
 

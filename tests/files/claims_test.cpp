@@ -111,6 +111,13 @@ TEST_F(Claims, EveryFormOfJsonResultsReadsAlike) {
   EXPECT_THAT(outcome(replaced(kNoFactorJson, "68", "69")), ElementsAre(HasSubstr("checksum")));
 }
 
+TEST_F(Claims, ARangeWithoutItsStartIsNotTakenFromZero) {
+  EXPECT_THAT(
+      complaint(
+          R"({"exponent":113,"worktype":"TF","status":"NF","bithi":40,"rangecomplete":true})"),
+      HasSubstr(R"(line 1: the result has no "bitlo")"));
+}
+
 TEST_F(Claims, EveryFormOfLegacyResultsReadsAlike) {
   const std::string clean =
       "[Sun Jul 17 07:03:29 2022]\n"
