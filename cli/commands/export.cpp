@@ -1,3 +1,5 @@
+#include <spdlog/spdlog.h>
+
 #include "cli/commands.h"
 #include "cli/endpoint.h"
 #include "cli/files/assignments.h"
@@ -13,14 +15,18 @@ void run_export(const Arguments& arguments) {
                            ? to_unix_time(parse_time(arguments.text("--since"), "--since"))
                            : 0;
   const Endpoint source(read_source(arguments), Endpoint::Access::kRead);
+  bool any = false;
   for_each_page(OperatorClient(source.connection()), &ResultStub::ListAssignments, {},
                 [&](const v1::ListAssignmentsResponse& page) {
                   for (const v1::AssignmentStatus& status : page.assignments()) {
                     if (status.job().finished_at() < since) continue;
                     std::puts(format_result(result_of(status, credit)).c_str());
+                    any = true;
                   }
                   flush_output(stdout);
                 });
+  if (!any)
+    spdlog::warn("nothing to export: only finished lines of a --worktodo file have results");
 }
 
 }  // namespace

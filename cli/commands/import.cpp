@@ -52,8 +52,7 @@ class Importer {
   }
 
   void report(Format format) {
-    if (refused_ > 0)
-      spdlog::warn("{} of the file's claims were refused, and not stored", refused_);
+    if (refused_ > 0) spdlog::warn("claims that were refused, and not stored: {}", refused_);
     Output output(format);
     output.table("refused", {"line", "exponent", "claim", "reason"}, "Nothing was refused.");
     spool_.visit_refusals([&](const std::vector<SpooledRefusal>& refusals) {
@@ -112,10 +111,17 @@ class Importer {
 
 void run_import(const Arguments& arguments) {
   const Source where = read_source(arguments);
+  // A database that is in use or foreign is refused before the long read. A new one is made only
+  // for a file that could be read.
+  std::optional<Endpoint> target;
+  std::error_code unknown;
+  if (where.remote || std::filesystem::exists(where.database, unknown)) {
+    target.emplace(where, Endpoint::Access::kCreate);
+  }
   Importer importer;
   importer.read(arguments.text("FILE"));
-  const Endpoint source(where, Endpoint::Access::kCreate);
-  importer.send(OperatorClient(source.connection()));
+  if (!target) target.emplace(where, Endpoint::Access::kCreate);
+  importer.send(OperatorClient(target->connection()));
   importer.report(read_format(arguments));
 }
 

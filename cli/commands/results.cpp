@@ -27,6 +27,9 @@ v1::ListFactorsRequest read_factor_filters(const Arguments& arguments) {
   };
   if (arguments.given("--since")) request.set_since(time("--since"));
   if (arguments.given("--until")) request.set_until(time("--until"));
+  if (request.has_since() && request.has_until() && request.since() > request.until()) {
+    throw InputError("the times are reversed: --since is later than --until");
+  }
   return request;
 }
 
