@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <map>
 
 #include "cli/files/file_lock.h"
 #include "cli/files/line_reader.h"
@@ -89,7 +90,8 @@ Worktodo peek_worktodo(const fs::path& worktodo, const std::stop_token& stop) {
   return all;
 }
 
-WorkFolder::WorkFolder(const fs::path& worktodo, std::stop_token stop, StepObserver after_step)
+WorkFolder::WorkFolder(const fs::path& worktodo, bool stop_at_first, std::stop_token stop,
+                       StepObserver after_step)
     : work_(changeable_worktodo(worktodo)),
       add_(add_file_of(work_)),
       results_(work_.parent_path() / "results.json.txt"),
@@ -107,7 +109,7 @@ WorkFolder::WorkFolder(const fs::path& worktodo, std::stop_token stop, StepObser
   sync_folder_of(token_);
   for (const fs::path& file : {work_, add_, results_}) FileLock::release_abandoned(file, token_);
   if (fs::exists(staged_)) merge_staged(true);
-  if (fs::exists(results_)) finish_reported();
+  if (fs::exists(results_)) finish_reported(stop_at_first);
 }
 
 Worktodo WorkFolder::read() {
@@ -137,8 +139,8 @@ void WorkFolder::merge_staged(bool maybe_merged) {
   after_step_();
 }
 
-void WorkFolder::finish_reported() {
-  std::set<Assignment> reported;
+void WorkFolder::finish_reported(bool stop_at_first) {
+  std::map<Assignment, bool> reported;  // whether any result is for the whole range
   std::set<Assignment> open;
   const Worktodo worktodo = read();
   for (const Assignment& work : worktodo.assignments) open.insert(asked_for(work));
@@ -153,7 +155,7 @@ void WorkFolder::finish_reported() {
         const auto [result, checksum_fails] = parse_result(line);
         const Assignment work = asked_for(result.assignment);
         if (result.program == kProgramName && !checksum_fails && open.contains(work)) {
-          reported.insert(work);
+          reported[work] |= result.range_complete;
         }
       } catch (const InputError&) {
         continue;  // cut short by a crash, so not reported
@@ -164,7 +166,9 @@ void WorkFolder::finish_reported() {
   }
   std::set<Assignment> finished;
   for (const Assignment& work : worktodo.assignments) {
-    if (!reported.contains(asked_for(work))) continue;
+    const auto earlier = reported.find(asked_for(work));
+    const bool may_end_early = stop_at_first && work.known_factors.empty();
+    if (earlier == reported.end() || !(earlier->second || may_end_early)) continue;
     spdlog::info("{} already has the result for M{} from 2^{} to 2^{}", results_.string(),
                  work.exponent, work.bit_lo, work.bit_hi);
     finished.insert(work);

@@ -27,9 +27,11 @@ class WorkFolder {
   using StepObserver = std::function<void()>;
 
   // Throws InputError if there is no such work file, or if another bydiv is working on it. Every
-  // member throws if `stop` is requested while it waits for a lock.
+  // member throws if `stop` is requested while it waits for a lock. An earlier result that ended at
+  // a factor settles a line only if this run, by `stop_at_first`, would end there too.
   WorkFolder(
-      const std::filesystem::path& worktodo, std::stop_token stop, StepObserver after_step = [] {});
+      const std::filesystem::path& worktodo, bool stop_at_first, std::stop_token stop,
+      StepObserver after_step = [] {});
 
   // Moves the lines of the .add file into the work file, and reads that.
   [[nodiscard]] Worktodo read();
@@ -39,7 +41,7 @@ class WorkFolder {
 
  private:
   void merge_staged(bool maybe_merged);
-  void finish_reported();
+  void finish_reported(bool stop_at_first);
   void remove_lines(const std::set<Assignment>& finished);
   void rewrite(std::string_view content);
 

@@ -93,6 +93,8 @@ TEST_F(Commands, ResultsAreFilteredAndCoverageShowsGaps) {
   EXPECT_THAT(factors("--until 1h"), ElementsAre());
   EXPECT_THAT(succeed("results 11 --format json"),
               HasSubstr(R"({"exponent": "11", "factor": "23", "k": "1", "bits": 5,)"));
+  EXPECT_THAT(refuse("results --since 1h --until 2h"), HasSubstr("reversed"));
+  EXPECT_THAT(run(folder_, {"export"}).err, HasSubstr("nothing to export"));
   EXPECT_THAT(refuse("results --job 9"), HasSubstr("job 9"));
   EXPECT_THAT(refuse("results --db absent.db"), HasSubstr("no database absent.db"));
 
@@ -116,6 +118,13 @@ TEST_F(Commands, AFalseRowIsListedAndNotStored) {
 
   EXPECT_THAT(refuse("import -", "29,233\n29,11O3\n"), HasSubstr("standard input, line 2"));
   EXPECT_THAT(factors("29"), ElementsAre());
+}
+
+TEST_F(Commands, AnImportChecksItsDatabaseFirstAndMakesNoneForABadFile) {
+  write_file(folder_ / "notes.txt", "These are notes, and no database.\n");
+  EXPECT_THAT(refuse("import - --db notes.txt", "11,x\n"), HasSubstr("not a database"));
+  EXPECT_THAT(refuse("import -", "11,x\n"), HasSubstr("line 1"));
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "bydiv.db"));
 }
 
 TEST_F(Commands, ImportedResultsSpareWorkButAreNeverReportedAsOurs) {
@@ -162,6 +171,21 @@ TEST_F(Commands, WorktodoLinesBecomeResults) {
     EXPECT_THAT(written, HasSubstr(line + '\n'));
   EXPECT_EQ(count, 3);
   EXPECT_EQ(succeed("export --since 2999-01-01"), "");
+}
+
+TEST_F(Commands, ALineThatEndedAtAFactorCanBeTakenToItsEnd) {
+  for (int run = 0; run < 2; ++run) {
+    set_worktodo("Factor=113,1,20\nFactor=29,1,20\n");
+    succeed(work_through_ + " --stop-at-first");
+  }
+  set_worktodo("Factor=113,1,20,\"3391\"\n");
+  succeed(work_through_ + " --stop-at-first");
+  set_worktodo("Factor=113,1,20\nFactor=29,1,20\n");
+  succeed(work_through_);
+  EXPECT_THAT(results(),
+              testing::UnorderedElementsAre("113 1:20* 3391", "29 1:20* 233",
+                                            "113 1:20 23279 65993", "29 1:20 233 1103 2089"));
+  EXPECT_EQ(worktodo(), "");
 }
 
 TEST_F(Commands, TheWorkFileMayBeEditedDuringARun) {

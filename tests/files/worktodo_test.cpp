@@ -123,7 +123,7 @@ TEST(ResultLines, KnownFactorsAreNotReportedAgain) {
 class Folder : public FolderTest {
  protected:
   void work_through(const WorkFolder::StepObserver& after_step = [] {}) const {
-    WorkFolder folder(path("worktodo.txt"), {}, after_step);
+    WorkFolder folder(path("worktodo.txt"), false, {}, after_step);
     for (Worktodo todo; !(todo = folder.read()).assignments.empty();) {
       folder.finish({result_for(todo.assignments.front())});
     }
@@ -197,7 +197,7 @@ TEST_F(Folder, AResultCutShortIsWrittenAgainWhole) {
 }
 
 TEST_F(Folder, ALineInsertedDuringARunIsKept) {
-  WorkFolder folder(write("worktodo.txt", "Factor=100003,1,40\n"), {});
+  WorkFolder folder(write("worktodo.txt", "Factor=100003,1,40\n"), false, {});
   const Assignment running = folder.read().assignments.at(0);
   write("worktodo.txt", "Factor=1000003,1,40\nFactor=100003,1,40\n");
   folder.finish({result_for(running)});
@@ -211,7 +211,7 @@ TEST_F(Folder, AnotherProgramsLockIsAwaitedAndNeverBroken) {
     write("worktodo.txt", "Factor=100003,1,40\n");
     std::stop_source stop;
     {
-      WorkFolder folder(path("worktodo.txt"), stop.get_token());
+      WorkFolder folder(path("worktodo.txt"), false, stop.get_token());
       write(lock, "");
       stop.request_stop();
       EXPECT_THAT(
