@@ -134,7 +134,9 @@ v1::Job EmbeddedSystem::search(const Work& work) {
     const v1::SubmitResponse submitted = client().submit(work);
     const v1::Job& before = submitted.job();
     if (before.state() == v1::Job::STATE_DONE) {
-      spdlog::info("job {}: {}; answered from the database", before.id(), before.description());
+      spdlog::info(
+          "job {}: {}; {}", before.id(), before.description(),
+          before.total().k() > 0 ? "answered from the database" : "the range holds no candidate");
       return before;
     }
     log_plan(before, parts_->start_workers());

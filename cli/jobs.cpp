@@ -47,7 +47,7 @@ class FactorLog {
 
 Progress progress_of(const v1::Job& job) {
   return {job_progress(job),
-          job.has_seconds_left()
+          job.has_seconds_left() && job.rate().k() > 0
               ? rate_words(job.rate().k(), job.rate().ghz_days(), is_composite(job))
               : "",
           job.has_seconds_left() ? std::optional(job.seconds_left()) : std::nullopt,
@@ -83,9 +83,8 @@ double job_progress(const v1::Job& job) {
 
 void log_plan(const v1::Job& job, double speed) {
   const double done = job_progress(job);
-  spdlog::info("job {}: {}; {} {} to search by the {}{}; {}", job.id(), job.description(),
-               quantity_words(job.left().k()), is_composite(job) ? "pairs" : "values of k",
-               method_name(job),
+  spdlog::info("job {}: {}; {} to search by the {}{}; {}", job.id(), job.description(),
+               size_words(job.left().k(), is_composite(job)), method_name(job),
                done >= 0.001 ? fmt::format(", resuming at {:.1f}%", 100 * done) : "",
                speed > 0 ? "estimated time " + duration_words(job.left().cost() / speed)
                          : "no estimate until a worker connects");
@@ -93,7 +92,10 @@ void log_plan(const v1::Job& job, double speed) {
 
 void print_plan(const v1::Job& job, double speed, Format format) {
   const double seconds = job.left().cost() / speed;
-  const auto amount = [](double value) { return Cell(value).shown_as(quantity_words(value)); };
+  const auto amount = [](double value) { return Cell(value).shown_as(count_words(value)); };
+  const std::string time = seconds < 60
+                               ? fmt::format("{:.3g}", seconds)
+                               : fmt::format("{:.3g} ({})", seconds, duration_words(seconds));
   print_record(format, {{"work", job.description()},
                         {"method", method_name(job)},
                         {"exponents", amount(std::round(job.exponent_count()))},
@@ -101,8 +103,7 @@ void print_plan(const v1::Job& job, double speed, Format format) {
                         {"k_left", amount(job.left().k())},
                         {"ghz_days_left", job.left().ghz_days()},
                         {"estimated_seconds",
-                         speed > 0 ? Cell(seconds).shown_as(fmt::format("{:.3g} ({})", seconds,
-                                                                        duration_words(seconds)))
+                         speed > 0 ? Cell(seconds).shown_as(time)
                                    : Cell().shown_as("unknown: no worker is connected")}});
 }
 

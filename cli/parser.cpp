@@ -8,6 +8,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "cli/files/text.h"
 #include "cli/presets.h"
 #include "common/errors.h"
 #include "common/version.h"
@@ -65,6 +66,21 @@ Arguments read_arguments(const CLI::App& app, std::span<const Command> commands,
   return Arguments(std::move(values));
 }
 
+// CLI11 lists surplus arguments backwards.
+std::string parse_fault(const CLI::App& program, const CLI::ParseError& error) {
+  const std::vector<std::string> surplus = program.remaining(true);
+  if (dynamic_cast<const CLI::ExtrasError*>(&error) == nullptr || surplus.empty())
+    return error.what();
+  const std::string& first = surplus.front();
+  if (!program.remaining().empty() && !program.get_subcommands().empty()) {
+    return first + " must come after the command";
+  }
+  if (first.starts_with('-')) return "there is no option " + first;
+  const bool is_number = !first.empty() && is_digit(without_m_prefix(first).front());
+  return fmt::format("'{}' was not expected{}", first,
+                     is_number ? ": join a list with commas, like 11,23,29" : "");
+}
+
 }  // namespace
 
 std::optional<Invocation> parse_command_line(std::span<const Command> commands, int argc,
@@ -78,6 +94,9 @@ std::optional<Invocation> parse_command_line(std::span<const Command> commands, 
       "Exit status: 0 when the work is done, 2 for bad input, 1 for any other failure.");
   for (const Command& command : commands) declare_command(program, command);
 
+  if (argc > 1 && argv[1][0] != '-' && std::ranges::count(commands, argv[1], &Command::name) == 0) {
+    throw InputError(fmt::format("'{}' is not a command; see 'bydiv --help'", argv[1]));
+  }
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -85,7 +104,7 @@ std::optional<Invocation> parse_command_line(std::span<const Command> commands, 
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     const auto chosen = program.get_subcommands();
-    throw InputError(fmt::format("{}; see 'bydiv {}--help'", error.what(),
+    throw InputError(fmt::format("{}; see 'bydiv {}--help'", parse_fault(program, error),
                                  chosen.empty() ? "" : chosen.front()->get_name() + " "));
   }
   for (const Command& command : commands) {

@@ -37,11 +37,19 @@ std::string quantity_words(double value) {
   return three_digits(value);
 }
 
+std::string count_words(double value) {
+  return value < 1e6 ? three_digits(value) : quantity_words(value);
+}
+
+std::string size_words(double k, bool composite) {
+  const std::string count = count_words(std::round(k));
+  return fmt::format("{} {}{}{}", count, composite ? "pair" : "value", count == "1" ? "" : "s",
+                     composite ? "" : " of k");
+}
+
 std::string rate_words(double k_per_second, double ghz_days_per_second, bool composite) {
   if (composite) return quantity_words(k_per_second) + " pairs/s";
-  // "350 k k/s" would be a riddle.
-  return fmt::format("{} k/s, {} GHz-days/day",
-                     k_per_second < 1e6 ? three_digits(k_per_second) : quantity_words(k_per_second),
+  return fmt::format("{} k/s, {} GHz-days/day", count_words(k_per_second),
                      three_digits(ghz_days_per_second * kSecondsInADay));
 }
 

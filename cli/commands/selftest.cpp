@@ -28,7 +28,7 @@ std::vector<Hit> read_factor_table(const std::string& path) {
     }
     factors.push_back(hit);
   }
-  if (factors.empty()) throw InputError(fmt::format("{} holds no factors", path));
+  if (factors.empty()) throw InputError(fmt::format("{} holds no factors", table.lines().name()));
   return factors;
 }
 

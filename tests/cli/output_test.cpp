@@ -69,6 +69,9 @@ TEST(Wording, DurationsAndRates) {
   EXPECT_EQ(duration_words(18'420), "5 h 07 min");
   EXPECT_EQ(duration_words(1.073e10), "340 years");
   EXPECT_EQ(rate_words(313e9, 10'956.0 / 86'400), "313 G k/s, 10956 GHz-days/day");
+  EXPECT_EQ(size_words(1, false), "1 value of k");
+  EXPECT_EQ(size_words(1000, false), "1000 values of k");
+  EXPECT_EQ(size_words(17.4e9, true), "17.4 G pairs");
 }
 
 TEST(ProgressBar, FitsAnyTerminal) {

@@ -132,6 +132,7 @@ TEST_F(Search, PrintsDataToStdoutAndAnswersAgainFromTheDatabase) {
   const Outcome again = run(directory_, words("search 23 --bits 1:10 --format json"));
   EXPECT_THAT(again.out, HasSubstr(R"({"exponent": "23", "factor": "47", "k": "1", "bits": 6})"));
   EXPECT_THAT(again.err, HasSubstr("answered from the database"));
+  EXPECT_THAT(run(directory_, words("search 66362159 --bits 1:10")).err, HasSubstr("no candidate"));
 }
 
 TEST_F(Search, DryRunEstimatesAndLeavesNoDatabase) {
@@ -172,8 +173,9 @@ TEST_F(Search, ShowsABarOnATerminal) {
                                 program_path()),
                     "/dev/null"},
                    {.environment = {"TERM=xterm", "SHELL=/bin/sh"}, .program = "script"});
-  EXPECT_TRUE(wait_until([&] { return terminal.out().find(" left") != std::string::npos; }));
+  EXPECT_TRUE(wait_until([&] { return terminal.out().find("/day") != std::string::npos; }));
   EXPECT_THAT(terminal.out(), testing::ContainsRegex(R"(\[> +\] 0.0%, .* k/s, .* GHz-days/day)"));
+  EXPECT_THAT(terminal.out(), Not(HasSubstr(" 0 k/s")));
   terminal.signal(SIGTERM);
   terminal.wait();
 }
@@ -211,13 +213,16 @@ TEST_F(Search, BadInputExitsTwoWithItsCause) {
            {"11 --bits 1:9 --audit-rate nan", "out of range"},
            {"11 --bits 1:9 --device tpu", "tpu"},
            {"11 --bits 1:9 --format xml", "xml"},
-           {"11 --bits 1:9 --colour", "--colour"},
+           {"11 --bits 1:9 --colour", "no option --colour"},
+           {"11 23 29 --bits 1:9", "'23' was not expected: join a list with commas"},
            {"--exponents-file absent.txt --bits 1:9", "absent.txt"},
            {"11 --bits 1:9 --db absent/x.db", "absent/x.db"},
            {"11 --bits 1:9 --db text.db", "text.db"},
            {"11 --bits 1:9 --db foreign.db", "another program"}}) {
     expect_failure("search " + line, 2, cause);
   }
+  expect_failure("--db x.db search 11 --bits 1:9", 2, "--db must come after the command");
+  expect_failure("serch 11 --bits 1:9", 2, "'serch' is not a command");
   EXPECT_FALSE(std::filesystem::exists(directory_ / "bydiv.db"));
   EXPECT_EQ(query(".tables", "foreign.db"), "other");
 }
@@ -259,6 +264,7 @@ TEST_F(Search, SelftestRunsATableAndRefusesAFalseRow) {
               testing::AllOf(HasSubstr("fp64,2,2,0,"), HasSubstr("integer,2,2,0,")));
   write_file(directory_ / "false.csv", "exponent,factor\n11,23\n11,67\n");
   expect_failure("selftest --factors false.csv", 2, "line 3");
+  expect_failure("selftest --factors -", 2, "standard input holds no factors");
 }
 
 TEST_F(Search, VerifyPassesASoundDatabaseAndCatchesTampering) {
