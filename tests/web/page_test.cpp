@@ -112,6 +112,13 @@ TEST_F(Page, FollowsAFleetInABrowser) {
   coordinator_.reset();
   EXPECT_TRUE(browser.comes_to_show("#disconnected", "does not answer"));
   EXPECT_THAT(browser.text("#factors"), HasSubstr("1868569"));
+
+  // A job that has only its audits left; a real one passes through that too quickly.
+  EXPECT_EQ(browser.evaluate(R"js(void import("./tables.js").then((page) => page.showOverview({
+      devices: [], job_counts: {active: 1}, recent_factors: [], events: [],
+      jobs: [{id: 1, state: "STATE_ACTIVE", total: {cost: 1}, left: {cost: 0}}]})))js"),
+            "undefined");
+  EXPECT_TRUE(browser.comes_to_show("#jobs", "auditing"));
   start_coordinator();
   EXPECT_TRUE(browser.comes_to_show("#connection", "Live"));
   EXPECT_EQ(browser.text("#disconnected"), "");

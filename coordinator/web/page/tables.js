@@ -36,6 +36,7 @@ function jobState(job) {
   if (job.state === "STATE_DONE") return state("done");
   if (job.state === "STATE_CANCELLED") return state("cancelled");
   if (job.state === "STATE_STALLED") return state("stalled", "bad");
+  if (!(job.left?.cost > 0)) return state("auditing", "good");
   return job.open_leases > 0 ? state("running", "good") : state("waiting", "warn");
 }
 
@@ -55,7 +56,7 @@ function showJobs({ jobs, job_counts: counts }) {
   const all = Object.values(counts).reduce((total, count) => total + Number(count), 0);
   byId("jobs-note").textContent = all > jobs.length ? `${jobs.length} of ${whole(all)}` : "";
   const title = (job) => [
-    `#${job.id} ${job.description}`,
+    html("span", { class: "id" }, `#${job.id} `), job.description,
     job.set_aside_units > 0 ? note(`${plural(job.set_aside_units, "unit")} set aside`) : null,
   ];
   const time = (job) => (job.seconds_left === undefined ? null : duration(job.seconds_left));
@@ -104,7 +105,7 @@ function showDevices({ devices, now }) {
 const factorColumns = (now) => [
   ["Factor", "full digits", (row) => row.factor],
   ["Bits", "number", (row) => String(row.bits)],
-  ["Found by", "", (row) => html("bdi", {}, row.worker)],
+  ["Found by", "apart", (row) => html("bdi", {}, row.worker)],
   ["When", "number", (row) => ago(row.found_at, now)],
 ];
 
