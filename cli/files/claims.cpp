@@ -17,11 +17,19 @@ using TakeClaim = std::function<void(const Claim&)>;
 bool holds_result_lines(std::string_view start) {
   const auto has = [&](std::string_view text) { return start.find(text) != std::string::npos; };
   if (has("\"worktype\"") || has(" has a factor: ") || has(" no factor to 2^") ||
-      (has(" from 2^") && (has("no factor") || has("found ")))) {
+      (has(" from 2^") &&
+       (has(" no factor from") || has(" factor for ") || has(" factors for ")))) {
     return true;
   }
   const size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
   return first != std::string_view::npos && start[first] == '{';
+}
+
+// As a row of a table does, and no result line.
+bool starts_with_two_numbers(std::string_view line) {
+  const size_t gap = line.find_first_not_of("0123456789");
+  const size_t second = line.find_first_not_of(",;\t ", gap);
+  return is_digit(line[0]) && (second == std::string_view::npos || is_digit(line[second]));
 }
 
 std::optional<Claim> json_claim(std::string_view line) {
@@ -45,7 +53,7 @@ ClaimCounts read_result_lines(LineReader& lines, const TakeClaim& take) {
     if (line.empty() || line.starts_with('#')) continue;
     std::optional<Claim> claim;
     try {
-      if (is_digit(line[0]) && line.find_first_not_of("0123456789,;\t ") == std::string::npos) {
+      if (starts_with_two_numbers(line)) {
         throw InputError("a row of numbers in a file of result lines; import the two apart");
       }
       // A piece of JSON is a damaged or reformatted result, not a line of some other kind.

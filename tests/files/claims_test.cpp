@@ -111,6 +111,12 @@ TEST_F(Claims, EveryFormOfJsonResultsReadsAlike) {
   EXPECT_THAT(outcome(replaced(kNoFactorJson, "68", "69")), ElementsAre(HasSubstr("checksum")));
 }
 
+TEST_F(Claims, ATableIsNeverPassedOverAsResultLines) {
+  const std::string table = "exponent,factor,worker\n11,23,node-1\n";
+  EXPECT_THAT(outcome("# Factors found from 2^1 to 2^40\n" + table), ElementsAre("M11 23"));
+  EXPECT_THAT(complaint(table + "M29 has a factor: 233\n"), HasSubstr("line 2: a row of numbers"));
+}
+
 TEST_F(Claims, ARangeWithoutItsStartIsNotTakenFromZero) {
   EXPECT_THAT(
       complaint(
