@@ -128,8 +128,9 @@ double count_hits(const BlockView& view, int witness_bits) {
 // The cost of one k, by the operations that each width's ladder needs.
 double cost_of_one_k(double divisor_bits, u64 p) {
   const double width = divisor_bits <= 50   ? 0.4
-                       : divisor_bits <= 76 ? 1
-                       : divisor_bits <= 96 ? 1.3
+                       : divisor_bits <= 64 ? 0.9
+                       : divisor_bits <= 81 ? 1
+                       : divisor_bits <= 92 ? 1.2
                                             : 4;
   return width * std::max(bit_length(p) - 3, 4) / 25;
 }
