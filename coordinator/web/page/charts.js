@@ -8,6 +8,8 @@ function frame(container) {
   const [left, right, top, bottom] = [46, container.clientWidth - 6, 10, container.clientHeight - 22];
   return {
     left, right, top, bottom,
+    // So that it still fits after a resize, until it is drawn again.
+    viewBox: `0 0 ${container.clientWidth} ${container.clientHeight}`,
     x: (share) => left + share * (right - left),
     y: (share) => bottom - share * (bottom - top),
   };
@@ -63,7 +65,8 @@ export function showThroughput({ start, step_seconds: step, ghz_days_per_day: cr
   const when = (share) => (step >= 6 * 3600 ? day : clock)(start + share * step * count);
   const curve = values.map((value, i) =>
     `${box.x(i / (count - 1)).toFixed(1)},${box.y(value / (tick * ticks)).toFixed(1)}`).join(" ");
-  return show(container, svg("svg", { role: "img", "aria-label": `Throughput, at most ${amount(peak)} ${unit}` },
+  return show(container, svg("svg",
+    { viewBox: box.viewBox, role: "img", "aria-label": `Throughput, at most ${amount(peak)} ${unit}` },
     Array.from({ length: ticks + 1 }, (_, i) => level(box, i / ticks, scaled(i * tick))).flat(),
     svg("polygon", { class: "area", points: `${box.left},${box.bottom} ${curve} ${box.right},${box.bottom}` }),
     svg("polyline", { class: "curve", points: curve }),
@@ -137,7 +140,8 @@ export function showMap({ columns }, choose) {
   for (let bit = levels.low; bit <= levels.high; bit += levels.tick) {
     rules.push(...level(box, levels.share(bit), String(bit)));
   }
-  return show(container, svg("svg", { role: "img", "aria-label": `Depth of exponents ${first} to ${last}` },
+  return show(container, svg("svg",
+    { viewBox: box.viewBox, role: "img", "aria-label": `Depth of exponents ${first} to ${last}` },
     ["imported", "searched"].flatMap((kind) =>
       columns.flatMap((column, i) => bands(box, i / count, (i + 1) / count, column, kind, levels))),
     rules,
