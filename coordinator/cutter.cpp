@@ -26,7 +26,7 @@ class Cutting {
       }
     }
 
-    const Capacity capacity{session_.speed, tx_.settings.unit};
+    const Capacity capacity{session_.speed, unit_time()};
     Task task{block, job_.spec.method_for(block), job_.spec.witness_bits.value_or(kNoWitnesses)};
     const Head shape = choose_head(task, capacity);
     auto [head, tail] = split_after(block, Cut::kExponents, shape.last_exponent);
@@ -53,6 +53,16 @@ class Cutting {
   }
 
  private:
+  // A unit of another job that the device still holds may be that job's last, and its audit would
+  // wait behind this one. So this one is short, but outlasts the 2 s that a worker fetches ahead.
+  Seconds unit_time() {
+    constexpr Seconds kFirstUnitOfTurn{4};
+    const bool turns = tx_.db.exists(
+        "SELECT 1 FROM lease WHERE session_id = ? AND job_id <> ? AND audit_id IS NULL",
+        session_.id, job_.id);
+    return turns ? std::min(tx_.settings.unit, kFirstUnitOfTurn) : tx_.settings.unit;
+  }
+
   void keep(std::optional<Block> block) {
     if (block) kept_.push_back(std::move(*block));
   }

@@ -59,6 +59,25 @@ TEST(Scheduler, HigherPriorityGoesFirstAndTheSameJobAddsNothing) {
   EXPECT_EQ(rig.lease(session, {first.lease}).job, usual);
 }
 
+TEST(Scheduler, TheLastAuditOfAJobWaitsBehindNoWholeUnitOfTheNext) {
+  constexpr double kSpeed = 1e9;
+  const auto seconds_of = [&](const Offer& offer) {
+    return cost(offer.task.block, offer.task.method) / kSpeed;
+  };
+  Rig rig({.unit_witnesses = 8});
+  const i64 ending = rig.submit({kShortLevel});
+  rig.submit({kVastLevel});
+  const i64 session = rig.enroll("gpu", kSpeed);
+  const Offer last = rig.lease(session);
+  const Offer ahead = rig.lease(session, {last.lease});
+  EXPECT_NEAR(seconds_of(ahead), 4, 0.5);
+
+  rig.scheduler->report(Rig::report_of(session, last));
+  const Offer audit = rig.lease(session, {ahead.lease});
+  EXPECT_EQ(audit.job, ending);
+  EXPECT_NEAR(seconds_of(rig.lease(session, {ahead.lease, audit.lease})), 30, 3);
+}
+
 TEST(Scheduler, AReportCountsOnceAndLeavesNoGap) {
   Rig rig(kNoAudits);
   const i64 job = rig.submit({kShortLevel, {}, false, false, 8});
