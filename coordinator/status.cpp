@@ -74,8 +74,9 @@ std::vector<DeviceStatus> device_statuses(Connection& db, Seconds now, i64 after
 
 std::vector<SetAsideUnit> set_aside_units(Connection& db, i64 limit) {
   Query query = db.query(
-      "SELECT job_id, failures, last_error, {block} FROM piece WHERE state = 2 ORDER BY id LIMIT ?",
-      limit);
+      "SELECT job_id, failures, last_error, {block} FROM piece WHERE state = 2 "
+      "AND (SELECT state FROM job WHERE job.id = job_id) <> ? ORDER BY id LIMIT ?",
+      JobState::kCancelled, limit);
   std::vector<SetAsideUnit> units;
   while (query.next()) {
     SetAsideUnit& unit = units.emplace_back();

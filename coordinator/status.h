@@ -54,6 +54,7 @@ struct SetAsideUnit {
   std::string last_error;
 };
 
+// Not those of cancelled jobs, which wait for nobody.
 [[nodiscard]] std::vector<SetAsideUnit> set_aside_units(Connection& db, i64 limit);
 
 struct Event {

@@ -281,6 +281,11 @@ TEST(Scheduler, AUnitThatKillsItsWorkersIsNotTriedForever) {
   }
   EXPECT_EQ(tries, 10);
   EXPECT_EQ(rig.status(job).job.state, JobState::kStalled);
+
+  const auto alarms = [](Connection& db) { return set_aside_units(db, 10).size(); };
+  EXPECT_EQ(rig.store->read(alarms), 1U);
+  rig.scheduler->cancel(job);
+  EXPECT_EQ(rig.store->read(alarms), 0U);
 }
 
 TEST(Scheduler, ACancelledJobKeepsWhatWasSearchedAndResumes) {
