@@ -26,14 +26,32 @@ void add_credit(Transaction& tx, i64 device, double credit) {
       device, kCreditForCheckpoint);
 }
 
+struct JobOutline {
+  i64 id = 0;
+  bool composite = false;
+  bool uses_ledger = false;
+  Interval<u64> exponents{};
+};
+
+// No index finds the jobs that meet a unit, so they are read once for all units.
+std::vector<JobOutline> outline_jobs(Connection& db) {
+  std::vector<JobOutline> jobs;
+  for (Query query = db.query(
+           "SELECT id, composite, witness_bits IS NULL, exponent_first, exponent_last FROM job");
+       query.next();) {
+    JobOutline& job = jobs.emplace_back();
+    query.read(job.id, job.composite, job.uses_ledger, job.exponents);
+  }
+  return jobs;
+}
+
 // Any job that reads the ledger may have relied on the unit.
-void queue_again(Transaction& tx, const Unit& unit) {
+void queue_again(Transaction& tx, const Unit& unit, const std::vector<JobOutline>& jobs) {
   const Block& block = unit.task.block;
   const Interval<u64> span = block.exponents.span;
-  for (const i64 id : tx.db.column<i64>(
-           "SELECT id FROM job WHERE composite = ? AND exponent_last >= ? AND exponent_first <= ? "
-           "AND (witness_bits IS NULL OR id = ?)",
-           block.composite, span, unit.job)) {
+  for (const auto& [id, composite, uses_ledger, exponents] : jobs) {
+    if (composite != block.composite || !intersect(exponents, span)) continue;
+    if (!uses_ledger && id != unit.job) continue;
     const Job job = load_job(tx.db, id);
     const auto range = outer_range(block.range, job.spec.block.range.axis, span);
     if (!range) continue;
@@ -55,13 +73,14 @@ size_t take_back_units(Transaction& tx, i64 device, i64 after) {
   tx.db.run("DELETE FROM audit WHERE first_device_id = ? AND unit_id > ?", device, after);
   const auto ids =
       tx.db.column<i64>("SELECT id FROM unit WHERE device_id = ? AND id > ?", device, after);
+  const std::vector<JobOutline> jobs = outline_jobs(tx.db);
   for (const i64 id : ids) {
     const Unit unit = load_unit(tx.db, id);
     remove_coverage(tx.db, unit.task.block);
     tx.db.run("UPDATE job SET witness_count = witness_count - ? WHERE id = ?", unit.witness_count,
               unit.job);
     tx.db.run("DELETE FROM unit WHERE id = ?", id);
-    queue_again(tx, unit);
+    queue_again(tx, unit, jobs);
   }
   return ids.size();
 }
