@@ -196,6 +196,9 @@ TEST_F(Fleet, ABackupOfALiveDatabaseIsWholeAndHoldsNoLease) {
 TEST_F(Fleet, ASecondCoordinatorIsRefused) {
   start_coordinator();
   expect_failure("coordinator --db other.db --listen " + address_, 2, address_);
+  expect_failure(
+      "coordinator --db other.db --listen localhost" + address_.substr(address_.find(':')), 2,
+      address_);
   expect_failure("coordinator --listen 127.0.0.1:0", 2, "bydiv.db");
   expect_failure("search 11 --bits 1:9", 2, "bydiv.db");
 }
