@@ -34,8 +34,10 @@ void run_retry(const Arguments& arguments) {
 
 void run_lift_quarantine(const Arguments& arguments) {
   const Endpoint endpoint(read_source(arguments), Endpoint::Access::kChange);
-  spdlog::info("devices released from quarantine: {}",
-               OperatorClient(endpoint.connection()).lift_quarantine(arguments.text("DEVICE")));
+  const u32 devices =
+      OperatorClient(endpoint.connection()).lift_quarantine(arguments.text("DEVICE"));
+  spdlog::info("devices released from quarantine: {}{}", devices,
+               devices > 0 ? "; they take work once their worker starts again" : "");
 }
 
 }  // namespace
