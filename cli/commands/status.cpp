@@ -5,6 +5,7 @@
 
 #include "cli/commands.h"
 #include "cli/endpoint.h"
+#include "cli/fleet_status.h"
 #include "cli/jobs.h"
 #include "cli/signals.h"
 #include "cli/wording.h"
@@ -88,22 +89,25 @@ void print_event_table(const FleetStatus& status, Output& output) {
     output.row({utc_words(event.time()), event.text()});
 }
 
+bool shows(const Arguments& arguments, std::string_view table) {
+  return arguments.text("--show") == "all" || arguments.text("--show") == table;
+}
+
 void print_status(const FleetStatus& status, const Arguments& arguments) {
-  const auto shows = [&](std::string_view table) {
-    return arguments.text("--show") == "all" || arguments.text("--show") == table;
-  };
   Output output(read_format(arguments));
-  if (shows("jobs")) print_job_table(status, output);
-  if (shows("workers")) print_worker_table(status, output);
-  if (shows("alarms")) print_alarm_table(status, output);
-  if (shows("events")) print_event_table(status, output);
+  if (shows(arguments, "jobs")) print_job_table(status, output);
+  if (shows(arguments, "workers")) print_worker_table(status, output);
+  if (shows(arguments, "alarms")) print_alarm_table(status, output);
+  if (shows(arguments, "events")) print_event_table(status, output);
   output.finish();
 }
 
 // A file is opened anew each time: a read-only coordinator may hold what it read at its start.
-FleetStatus fetch_status(const Source& source, const std::stop_token& stop) {
+FleetStatus fetch_status(const Source& source, const Arguments& arguments,
+                         const std::stop_token& stop) {
   const Endpoint endpoint(source, Endpoint::Access::kRead);
-  return OperatorClient(endpoint.connection(), stop).status();
+  const OperatorClient client(endpoint.connection(), stop);
+  return shows(arguments, "jobs") ? client.status() : status_without_jobs(client);
 }
 
 void watch_status(const Source& source, const Arguments& arguments) {
@@ -114,7 +118,7 @@ void watch_status(const Source& source, const Arguments& arguments) {
   try {
     do {
       FleetStatus status;
-      retry_through_outage([&] { status = fetch_status(source, stop); }, stop);
+      retry_through_outage([&] { status = fetch_status(source, arguments, stop); }, stop);
       if (text) fmt::print("{}{}\n\n", redraw ? "\x1b[H\x1b[2J" : "\n", utc_words(status.now()));
       print_status(status, arguments);
     } while (sleep_unless_stopped(interval, stop));
@@ -126,7 +130,7 @@ void watch_status(const Source& source, const Arguments& arguments) {
 void run_status(const Arguments& arguments) {
   const Source source = read_source(arguments);
   if (arguments.given("--watch")) return watch_status(source, arguments);
-  print_status(fetch_status(source, {}), arguments);
+  print_status(fetch_status(source, arguments, {}), arguments);
 }
 
 }  // namespace

@@ -27,10 +27,12 @@ std::pair<u128, u128> read_page_token(const std::string& token, u128 most_first,
           parse_number(parts.second, "page token", most_second)};
 }
 
-void read_status_page(Connection& db, Seconds now, const std::string& token,
+void read_status_page(Connection& db, Seconds now, const v1::GetStatusRequest& request,
                       v1::GetStatusResponse& page) {
+  const std::string& token = request.page_token();
   auto [last_job, last_device] = read_page_token(token, INT64_MAX, INT64_MAX);
-  for (const JobStatus& status : job_statuses(db, static_cast<i64>(last_job), kStatusRowsPerPage)) {
+  const i64 most_jobs = request.without_jobs() ? 0 : kStatusRowsPerPage;
+  for (const JobStatus& status : job_statuses(db, static_cast<i64>(last_job), most_jobs)) {
     to_proto(status, page.add_jobs());
     last_job = status.job.id;
   }
@@ -111,9 +113,8 @@ class OperatorHandlers final : public v1::OperatorService::Service {
   grpc::Status GetStatus(grpc::ServerContext* /*call*/, const v1::GetStatusRequest* request,
                          v1::GetStatusResponse* response) override {
     return answer([&] {
-      store_.read([&](Connection& db) {
-        read_status_page(db, scheduler_.now(), request->page_token(), *response);
-      });
+      store_.read(
+          [&](Connection& db) { read_status_page(db, scheduler_.now(), *request, *response); });
       response->set_storage_error(store_.storage_error());
     });
   }

@@ -6,6 +6,9 @@
 
 #include <random>
 
+#include "cli/fleet_status.h"
+#include "worker/link.h"
+
 namespace bydiv::test {
 namespace {
 
@@ -159,6 +162,24 @@ TEST_F(Fleet, SubmitStatusAndCancel) {
   EXPECT_EQ(waiter->wait().status, 1);
   EXPECT_THAT(waiter->err(), HasSubstr("cancelled"));
   EXPECT_EQ(worker->wait().status, 0) << worker->err();
+}
+
+TEST_F(Fleet, StatusPagesThroughDevicesWithOrWithoutJobs) {
+  constexpr int kDevices = 1001;
+  start_coordinator("--db :memory:");
+  succeed(std::string("submit ") + kEndless + remote());
+  const Connection connection(address_, std::nullopt);
+  const auto link = worker::make_grpc_link(connection);
+  for (int i = 0; i < kDevices; ++i) {
+    link->open_session({"test", "node", fmt::format("GPU-{}", i), "GPU", 1e9}, {});
+  }
+  const OperatorClient client(connection);
+  const v1::GetStatusResponse whole = client.status();
+  EXPECT_EQ(whole.jobs_size(), 1);
+  EXPECT_EQ(whole.devices_size(), kDevices);
+  const v1::GetStatusResponse brief = status_without_jobs(client);
+  EXPECT_EQ(brief.jobs_size(), 0);
+  EXPECT_EQ(brief.devices_size(), kDevices);
 }
 
 TEST_F(Fleet, WorkersShareOneLevelAndAFactorCallsOffTheRest) {
