@@ -43,7 +43,7 @@ class Cutting {
     if (!wanted) return replace({});
     task.block = std::move(*wanted);
     if (shape.cut == Cut::kRange) {
-      const u128 last = prefix_last(task, Cut::kRange, capacity.budget());
+      const u128 last = choose_range_last(task, capacity);
       keep(split_after(task.block, Cut::kRange, last).tail);
       task.block.range.span.last = last;
     }

@@ -76,4 +76,13 @@ Head choose_head(const Task& task, const Capacity& capacity) {
   return {first, Cut::kRange};
 }
 
+u128 choose_range_last(const Task& task, const Capacity& capacity) {
+  // Every such unit prepares its exponents anew. A budget below that would buy one position a unit.
+  const u128 first = task.block.range.span.first;
+  Budget budget = capacity.budget();
+  budget.cost =
+      std::max(budget.cost, 2 * cost(piece(task.block, Cut::kRange, {first, first}), task.method));
+  return prefix_last(task, Cut::kRange, budget);
+}
+
 }  // namespace bydiv

@@ -46,6 +46,12 @@ TEST(Scheduler, UnitsFollowTheMeasuredSpeed) {
   EXPECT_NEAR(seconds, 30, 5);
 }
 
+TEST(Scheduler, EvenTheSlowestDeviceGetsUnitsThatOutweighTheirOverhead) {
+  Rig rig(kNoAudits);
+  rig.submit({kShortLevel});
+  EXPECT_GT(k_count(rig.lease(rig.enroll("crawler", 1)).task.block), 1000);
+}
+
 TEST(Scheduler, HigherPriorityGoesFirstAndTheSameJobAddsNothing) {
   Rig rig(kNoAudits);
   const i64 usual = rig.submit({kVastLevel});
