@@ -75,15 +75,15 @@ std::vector<Coverage> pending_work(Connection& db, const Job& job, const Block& 
 }
 
 // The ledger is exact for one exponent, so what is in doubt is halved until it is one.
-void check_settled(Connection& db, const Job& job, const Block& block) {
-  const bool few_rows = is_single(block) || few_rows_near(db, block, kRowsAtOnce);
-  for (const Block& gap : few_rows ? unsettled(db, job, block) : std::vector{block}) {
+void check_settled(Connection& db, Connection& ledger, const Job& job, const Block& block) {
+  const bool few_rows = is_single(block) || few_rows_near(ledger, block, kRowsAtOnce);
+  for (const Block& gap : few_rows ? unsettled(ledger, job, block) : std::vector{block}) {
     const auto wanted = exponent_count(gap) <= kExponentsAtOnce ? without_factored(db, job, gap)
                                                                 : std::optional(gap);
     if (!wanted) continue;
     if (!is_single(*wanted)) {
-      for (const Block& half : halves_of(*wanted)) check_settled(db, job, half);
-    } else if (!unsettled(db, job, *wanted).empty() && could_hold_factor(*wanted)) {
+      for (const Block& half : halves_of(*wanted)) check_settled(db, ledger, job, half);
+    } else if (!unsettled(ledger, job, *wanted).empty() && could_hold_factor(*wanted)) {
       throw Flaw("{} is neither in the ledger nor waiting to be searched", describe(*wanted));
     }
   }
@@ -110,6 +110,7 @@ class Verification {
   // `evidence` is an empty database, in which the ledger is built anew from the units.
   void check_everything(Connection& evidence) {
     attempt("the file", [&] { check_file(); });
+    attempt("the views", [&] { check_views(evidence); });
     attempt("the factors", [&] { check_factors(); });
     for_each_id("unit", [&](i64 id) {
       ++report_.units;
@@ -122,7 +123,7 @@ class Verification {
       if (const auto unit = lease ? lease->as_unit() : std::nullopt) check_unit(*unit, evidence);
     });
     for_each_id("ledger", [&](i64 id) { check_ledger_row(id, evidence); });
-    for_each_id("job", [&](i64 id) { check_job(load_job(db_, id)); });
+    for_each_id("job", [&](i64 id) { check_job(load_job(db_, id), evidence); });
   }
 
   void draw_samples(const VerifyOptions& options) {
@@ -170,6 +171,18 @@ class Verification {
   void check_file() {
     const std::string verdict = db_.find<std::string>("PRAGMA integrity_check(1)").value_or("");
     if (verdict != "ok") throw Flaw("{}", verdict);
+  }
+
+  // Users read the views, and everything else here checks only the tables behind them.
+  void check_views(Connection& fresh) {
+    for (Query views = fresh.query("SELECT name, sql FROM sqlite_schema WHERE type = 'view'");
+         views.next();) {
+      const auto name = views.get<std::string>();
+      if (!db_.exists("SELECT 1 FROM sqlite_schema WHERE name = ? AND sql = ?", name,
+                      views.get<std::string>())) {
+        throw Flaw("'{}' is missing or has been changed", name);
+      }
+    }
   }
 
   void check_factors() {
@@ -264,15 +277,21 @@ class Verification {
     }
   }
 
-  void check_job(const Job& job) {
+  void check_job(const Job& job, Connection& evidence) {
     if (job.witness_count != witnesses_of_job_[job.id]) {
       throw Flaw("its count of witnesses is not that of its units");
     }
-    if (!job.spec.uses_ledger()) return;
+    if (db_.find<i64>("SELECT coalesce(sum(factor_count), 0) FROM batch WHERE job_id = ?",
+                      job.id) != job.factor_count) {
+      throw Flaw("its count of factors is not that of its batches");
+    }
+    // A job that ignores the ledger stays done when a quarantine takes its range out of it.
+    Connection& ledger = job.spec.uses_ledger() ? db_ : evidence;
     for_each_job_part(db_, job, job.spec.block.exponents.span, [&](const Block& part) {
       const auto pending =
           job.state == JobState::kDone ? std::vector<Coverage>{} : pending_work(db_, job, part);
-      for (const Block& rest : subtract_coverage(part, pending)) check_settled(db_, job, rest);
+      for (const Block& rest : subtract_coverage(part, pending))
+        check_settled(db_, ledger, job, rest);
     });
   }
 

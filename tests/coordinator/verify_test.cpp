@@ -65,6 +65,11 @@ constexpr Tampering kTamperings[] = {
     {"a job's rest dropped", "DELETE FROM piece", "neither in the ledger"},
     {"a count of witnesses changed", "UPDATE job SET witness_count = witness_count + 1",
      "count of witnesses"},
+    {"a count of factors changed", "UPDATE job SET factor_count = 0", "count of factors"},
+    {"a job with its own witness level declared done", "UPDATE job SET state = 1, witness_bits = 9",
+     "neither in the ledger"},
+    {"a view replaced", "DROP VIEW factors; CREATE VIEW factors AS SELECT 1",
+     "'factors' is missing or"},
     {"a table dropped", "DROP TABLE unit", "no such table"},
 };
 
