@@ -26,8 +26,17 @@ BYDIV_HD int floor_log2(u128 x) {
   return high != 0 ? 127 - leading_zeros(high) : 63 - leading_zeros(static_cast<u64>(x));
 }
 
-// a * b + c and a + b, modulo 2^32. Left to itself, nvcc regroups a chain of them into more
-// instructions.
+// a * b in full; a * b + c and a + b modulo 2^32. Left to itself, nvcc widens the operands of the
+// first, and regroups chains of the others, into more instructions.
+BYDIV_HD u64 wide_product(u32 a, u32 b) {
+#ifdef __CUDA_ARCH__
+  u64 result;
+  asm("mul.wide.u32 %0, %1, %2;" : "=l"(result) : "r"(a), "r"(b));
+  return result;
+#else
+  return u64{a} * b;
+#endif
+}
 BYDIV_HD u32 multiply_add(u32 a, u32 b, u32 c) {
 #ifdef __CUDA_ARCH__
   u32 result;

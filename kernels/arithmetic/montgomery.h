@@ -141,7 +141,7 @@ struct MontgomeryLadder {
 
   BYDIV_HD static void accumulate(u64& column, u32 a, u32 b) {
     assert(column <= kMaxU64 - u64{a} * b);
-    column += u64{a} * b;
+    column += wide_product(a, b);
   }
 
   BYDIV_HD static u128 joined(const u32 (&limbs)[kLimbs]) {
