@@ -28,6 +28,8 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "bydiv searches for factors of 2^p - 1 on NVIDIA GPUs and on CPUs, on one
 machine or on a fleet, and keeps its results in SQLite.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The symbols that are linked do not show that the schema has STRICT tables.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsqlite3-0 (>= 3.37)")
 # The CUDA runtime is linked in. Only a GPU needs the driver, which may come from outside dpkg.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcuda1, sqlite3")
 include(CPack)
