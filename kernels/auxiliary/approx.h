@@ -131,8 +131,7 @@ template <class Real>
 BYDIV_HD Real log_argument(u32 code) {
   using Bits = BitsOf<Real>;
   constexpr Bits kStep = (Bits{1} << (std::numeric_limits<Real>::digits - 1 - 11)) - 1;
-  return reinterpret_bits<Real>(reinterpret_bits<Bits>(Real{0x1p-16}) + code * kStep + (1 << 15) +
-                                1);
+  return same_bits<Real>(same_bits<Bits>(Real{0x1p-16}) + code * kStep + (1 << 15) + 1);
 }
 
 template <class Number, Base kBase, LogMethod kMethod>
@@ -163,7 +162,7 @@ struct Evaluate {
   BYDIV_HD void operator()(size_t thread) const {
     Bits sum = 0;
     for (u32 round = 0; round < rounds; ++round) {
-      sum += reinterpret_bits<Bits>(function(code_at(static_cast<u32>(thread) + round)));
+      sum += same_bits<Bits>(function(code_at(static_cast<u32>(thread) + round)));
     }
     sums[thread] = sum;
   }

@@ -6,21 +6,12 @@
 #include <numbers>
 #include <type_traits>
 
-#include "common/integers.h"
-#include "kernels/host_device.h"
+#include "kernels/arithmetic/bits.h"
 
 namespace bydiv::auxiliary {
 
 template <class Real>
 using BitsOf = std::conditional_t<sizeof(Real) == 4, u32, u64>;
-
-template <class To, class From>
-BYDIV_HD To reinterpret_bits(From from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  __builtin_memcpy(&to, &from, sizeof to);
-  return to;
-}
 
 // a * b + c, fused only on a GPU: the host's portable code would pay a library call for that.
 template <class Real>
@@ -72,10 +63,10 @@ BYDIV_HD Real fast_log(Real x) {
   constexpr int kFractionBits = std::numeric_limits<Real>::digits - 1;
 
   // x = 2^exponent * (1 + f), with sqrt(1/2) <= 1 + f < sqrt(2).
-  const auto bits = reinterpret_bits<Bits>(x);
-  const Bits above = bits - reinterpret_bits<Bits>(static_cast<Real>(sqrt2 / 2));
+  const auto bits = same_bits<Bits>(x);
+  const Bits above = bits - same_bits<Bits>(static_cast<Real>(sqrt2 / 2));
   const auto exponent = static_cast<i32>(std::make_signed_t<Bits>(above) >> kFractionBits);
-  const Real f = reinterpret_bits<Real>(bits - (static_cast<Bits>(exponent) << kFractionBits)) - 1;
+  const Real f = same_bits<Real>(bits - (static_cast<Bits>(exponent) << kFractionBits)) - 1;
   return multiply_add(f, log_quotient(f, kLogOfE), static_cast<Real>(exponent) * kLogOfTwo);
 }
 
