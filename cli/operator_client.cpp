@@ -40,8 +40,9 @@ v1::SubmitResponse OperatorClient::dry_run(const Work& work) const {
   return send_job(work, std::move(request));
 }
 
-v1::GetStatusResponse OperatorClient::status() const {
+v1::GetStatusResponse OperatorClient::status(Jobs jobs) const {
   v1::GetStatusRequest request;
+  request.set_without_jobs(jobs == Jobs::kNone);
   v1::GetStatusResponse all;
   do {
     const v1::GetStatusResponse page = unary(&OperatorStub::GetStatus, request);

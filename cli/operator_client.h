@@ -25,8 +25,10 @@ class OperatorClient {
 
   [[nodiscard]] v1::SubmitResponse submit(const Work& work, int priority = 0) const;
   [[nodiscard]] v1::SubmitResponse dry_run(const Work& work) const;
-  // With the jobs and devices of every page.
-  [[nodiscard]] v1::GetStatusResponse status() const;
+  // With the jobs and devices of every page. Without jobs, its time does not grow with their
+  // number.
+  enum class Jobs { kAll, kNone };
+  [[nodiscard]] v1::GetStatusResponse status(Jobs jobs = Jobs::kAll) const;
   [[nodiscard]] v1::WatchJobResponse watch(const v1::WatchJobRequest& request) const;
   [[nodiscard]] v1::ListJobFactorsResponse job_factors(u64 job, const std::string& page) const;
   [[nodiscard]] v1::Job cancel(u64 job) const;

@@ -20,6 +20,7 @@ struct Assignment {
     return {Exponents::one(exponent), Range::bits(bit_lo, bit_hi)};
   }
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it misreads the comparison that the compiler writes
   friend auto operator<=>(const Assignment&, const Assignment&) = default;
 };
 

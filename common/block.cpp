@@ -74,4 +74,9 @@ Block piece(const Block& block, Cut cut, Interval<u128> part) {
   return {{span, block.exponents.selection, std::move(inside)}, block.range, block.composite};
 }
 
+void keep_first_of_each_exponent(std::vector<Hit>& hits) {
+  const auto same_exponent = [](const Hit& a, const Hit& b) { return a.exponent == b.exponent; };
+  hits.erase(std::unique(hits.begin(), hits.end(), same_exponent), hits.end());
+}
+
 }  // namespace bydiv

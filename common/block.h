@@ -70,8 +70,12 @@ struct Hit {
   u64 exponent = 0;
   u128 divisor = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it misreads the comparison that the compiler writes
   friend auto operator<=>(const Hit&, const Hit&) = default;
 };
+
+// Leaves each exponent its smallest divisor. The hits must ascend.
+void keep_first_of_each_exponent(std::vector<Hit>& hits);
 
 // Both lists ascend and hold no repeats. A factor that meets the witness rule is in both.
 struct Findings {

@@ -59,7 +59,8 @@ std::pair<double, double> expect_for_exponent(double p, Interval<u128> k, int wi
   for (u128 first = k.first;;) {
     u128 last = first + std::min(first / 8, k.last - first);
     if (first <= kTabulatedK) last = std::min<u128>(last, kTabulatedK);
-    mean += weight_of({first, last}) * chance_at(static_cast<double>(first + (last - first) / 2));
+    const u128 middle = first + (last - first) / 2;
+    mean += weight_of({first, last}) * chance_at(static_cast<double>(middle));
     if (last == k.last) break;
     first = last + 1;
   }

@@ -26,10 +26,7 @@ FactorPage job_factors(Connection& db, const Job& job, const Hit& after, size_t 
   } else if (job.spec.has_list() && last < job.spec.block.exponents.span.last) {
     page.next = Hit{last + 1, 0};
   }
-  if (job.spec.stop_at_first) {
-    const auto repeats = std::ranges::unique(page.factors, {}, &Hit::exponent);
-    page.factors.erase(repeats.begin(), repeats.end());
-  }
+  if (job.spec.stop_at_first) keep_first_of_each_exponent(page.factors);
   return page;
 }
 

@@ -5,7 +5,6 @@
 
 #include "cli/commands.h"
 #include "cli/endpoint.h"
-#include "cli/fleet_status.h"
 #include "cli/jobs.h"
 #include "cli/signals.h"
 #include "cli/wording.h"
@@ -107,7 +106,7 @@ FleetStatus fetch_status(const Source& source, const Arguments& arguments,
                          const std::stop_token& stop) {
   const Endpoint endpoint(source, Endpoint::Access::kRead);
   const OperatorClient client(endpoint.connection(), stop);
-  return shows(arguments, "jobs") ? client.status() : status_without_jobs(client);
+  return shows(arguments, "jobs") ? client.status() : client.status(OperatorClient::Jobs::kNone);
 }
 
 void watch_status(const Source& source, const Arguments& arguments) {

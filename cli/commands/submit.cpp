@@ -3,7 +3,6 @@
 #include "cli/commands.h"
 #include "cli/endpoint.h"
 #include "cli/files/assignments.h"
-#include "cli/fleet_status.h"
 #include "cli/jobs.h"
 #include "cli/signals.h"
 
@@ -12,7 +11,7 @@ namespace {
 
 double fleet_speed(const OperatorClient& client) {
   double speed = 0;
-  const v1::GetStatusResponse status = status_without_jobs(client);
+  const v1::GetStatusResponse status = client.status(OperatorClient::Jobs::kNone);
   for (const v1::Device& device : status.devices()) {
     if (device.state() == v1::Device::STATE_IDLE || device.state() == v1::Device::STATE_WORKING) {
       speed += device.rate().cost();

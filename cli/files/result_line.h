@@ -52,6 +52,6 @@ struct ParsedResult {
 };
 
 // Throws InputError, which names neither file nor line.
-[[nodiscard]] ParsedResult parse_result(std::string_view line);
+[[nodiscard]] ParsedResult parse_result(std::string_view text);
 
 }  // namespace bydiv

@@ -65,7 +65,7 @@ std::unique_ptr<httplib::Server> make_http_server(const std::optional<Security>&
 // A bearer token as Prometheus sends it, or a browser's password under any user name.
 std::string presented_token(const httplib::Request& request) {
   const std::string header = request.get_header_value("Authorization");
-  const std::string value = header.substr(header.find(' ') + 1);
+  std::string value = header.substr(header.find(' ') + 1);
   if (absl::StartsWithIgnoreCase(header, "Bearer ")) return value;
   std::string pair;
   if (!absl::StartsWithIgnoreCase(header, "Basic ") || !absl::Base64Unescape(value, &pair))

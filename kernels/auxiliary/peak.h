@@ -36,7 +36,8 @@ struct MultiplyAdds {
     Word chains[kChains];
     BYDIV_UNROLL
     for (int i = 0; i < kChains; ++i) {
-      chains[i] = static_cast<Word>(static_cast<u32>(thread) % kSeeds * kChains + i);
+      const u32 seed = static_cast<u32>(thread) % kSeeds * kChains + i;
+      chains[i] = static_cast<Word>(seed);
     }
     BYDIV_NO_UNROLL
     for (u32 round = 0; round < rounds; ++round) {

@@ -23,6 +23,7 @@ BYDIV_HD Float4 operator+(Float4 a, Float4 b) {
 // The arrays are aligned for Vector. The length is any.
 template <class Vector>
 struct VectorAdd {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): Vector may be float itself
   static constexpr size_t kWidth = sizeof(Vector) / sizeof(float);
 
   const float* a;

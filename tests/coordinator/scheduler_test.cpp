@@ -238,7 +238,7 @@ TEST(Scheduler, ASweepDropsFactoredExponentsFromDeeperLevels) {
   const i64 job = rig.submit({sweep, {}, true});
   const std::vector<Offer> offers = rig.drain({rig.enroll("gpu", 1e9)});
   std::vector<Hit> smallest = search_honestly({sweep}).factors;
-  smallest.erase(std::ranges::unique(smallest, {}, &Hit::exponent).begin(), smallest.end());
+  keep_first_of_each_exponent(smallest);
   EXPECT_EQ(rig.factors(job), smallest);
   EXPECT_GT(offers.size(), 2U);
   for (const Offer& offer : offers) {

@@ -56,8 +56,7 @@ Region check_answers(Rig& rig, i64 id, const JobSpec& spec) {
       {spec.block, spec.method_for(spec.block), spec.witness_bits.value_or(kNoWitnesses)});
   Region due(spec.block);
   if (spec.stop_at_first) {
-    const auto later = std::ranges::unique(truth.factors, {}, &Hit::exponent);
-    truth.factors.erase(later.begin(), later.end());
+    keep_first_of_each_exponent(truth.factors);
     for (const Hit& first : truth.factors) {
       due = due - Region({Exponents::one(first.exponent),
                           {Range::Axis::kDivisor, {first.divisor + 1, kMaxU128}},

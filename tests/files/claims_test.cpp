@@ -46,8 +46,8 @@ TEST_F(Claims, EveryFormOfEveryTableReadsAlike) {
   for (const std::string clean :
        {"86000063,360\n11,1\n", "86000063,61920045361\n11,23\n", "p,k\n86000063,360\n11,1\n",
         "k,factor,exponent\n360,61920045361,86000063\n1,23,11\n",
-        "p,divisor,searchedMersenne,detailedCheck,passedAllTests\n"
-        "86000063,61920045361,True,True,False\n31,0,True,True,True\n11,23,True,True,False\n",
+        ("p,divisor,searchedMersenne,detailedCheck,passedAllTests\n"
+         "86000063,61920045361,True,True,False\n31,0,True,True,True\n11,23,True,True,False\n"),
         "86000063,61920045361,True,True,False\n11,23,True,True,False\n"}) {
     for (const auto& [form, content] : saved_table_forms(clean)) {
       EXPECT_THAT(outcome(content), ElementsAre("M86000063 61920045361", "M11 23")) << content;

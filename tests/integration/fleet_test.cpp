@@ -6,7 +6,7 @@
 
 #include <random>
 
-#include "cli/fleet_status.h"
+#include "cli/operator_client.h"
 #include "worker/link.h"
 
 namespace bydiv::test {
@@ -177,7 +177,7 @@ TEST_F(Fleet, StatusPagesThroughDevicesWithOrWithoutJobs) {
   const v1::GetStatusResponse whole = client.status();
   EXPECT_EQ(whole.jobs_size(), 1);
   EXPECT_EQ(whole.devices_size(), kDevices);
-  const v1::GetStatusResponse brief = status_without_jobs(client);
+  const v1::GetStatusResponse brief = client.status(OperatorClient::Jobs::kNone);
   EXPECT_EQ(brief.jobs_size(), 0);
   EXPECT_EQ(brief.devices_size(), kDevices);
 }

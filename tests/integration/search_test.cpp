@@ -110,8 +110,7 @@ TEST_F(Search, CompositeExponentsMatchADirectComputation) {
 
 TEST_F(Search, StopAtFirstGivesEachExponentsSmallestFactor) {
   std::vector<Hit> expected = search_with_gmp({{{{10, 300}}, Range::bits(1, 20)}}).factors;
-  const auto repeats = std::ranges::unique(expected, {}, &Hit::exponent);
-  expected.erase(repeats.begin(), repeats.end());
+  keep_first_of_each_exponent(expected);
   EXPECT_EQ(search("10:300 --bits 1:20 --stop-at-first"), lines_of(expected));
   EXPECT_THAT(search("138336113 --bits 1:120 --stop-at-first"), ElementsAre("138336113,830016679"));
 }

@@ -162,8 +162,9 @@ TEST_F(Page, ASearchServesItToo) {
 
 TEST_F(Page, BeyondLoopbackItNeedsAnOperatorsToken) {
   const std::string port = page_.substr(page_.find(':'));
+  const std::string everywhere = " --http 0.0.0.0" + port;
   for (const std::string command : {"coordinator --listen 127.0.0.1:0", "search 11 --bits 1:9"}) {
-    const Outcome refused = run(folder_, words(command + " --http 0.0.0.0" + port));
+    const Outcome refused = run(folder_, words(command + everywhere));
     EXPECT_EQ(refused.status, 2) << refused;
     EXPECT_THAT(refused.err, HasSubstr("--insecure"));
   }

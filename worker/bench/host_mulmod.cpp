@@ -21,7 +21,12 @@ struct Operands {
 std::vector<Operands> random_operands(bool dense, size_t count) {
   std::mt19937_64 random(1);
   const auto bit = [&] { return u64{1} << random() % 63; };
-  const auto word = [&] { return dense ? random() : bit() | bit() | bit(); };
+  const auto word = [&] {
+    if (dense) return random();
+    u64 sparse = 0;
+    for (int i = 0; i < 3; ++i) sparse |= bit();
+    return sparse;
+  };
   std::vector<Operands> operands(count);
   for (auto& [a, b, m] : operands) {
     m = word() | u64{1} << 63 | 1;
