@@ -79,7 +79,7 @@ struct Cycle {
 class SimulatedFleet {
  public:
   SimulatedFleet(const std::string& address, size_t workers, u64 unit_k)
-      : speed_(speed_for(unit_k)) {
+      : unit_k_(unit_k), speed_(speed_for(unit_k)) {
     for (size_t i = 0; i < workers; ++i) {
       const std::string name = fmt::format("w{}", i);
       auto link = worker::make_grpc_link(Connection(address, std::nullopt));
@@ -127,9 +127,14 @@ class SimulatedFleet {
     const Duration lease_latency = Steady::now() - asked;
     if (!offer.lease) throw std::runtime_error("the coordinator gave no work");
 
-    const Task& task = offer.lease->task;
+    // The coordinator cuts no unit of a few thousand k, so the rest of such a one goes back.
+    Task task = offer.lease->task;
+    Interval<u128>& divisors = task.block.range.span;
+    const u128 last = divisors.first + u128{unit_k_} * 2 * kExponent - 1;
     worker::Report report;
     report.lease = offer.lease->id;
+    if (last < divisors.last) report.ending = worker::Ending::kReleased;
+    divisors.last = std::min(last, divisors.last);
     report.searched = extent(task.block, offer.lease->cut);
     report.busy = Duration(cost(task.block, task.method) / speed_);
     report.slices = 1;
@@ -143,6 +148,7 @@ class SimulatedFleet {
     return {Steady::now(), lease_latency, Steady::now() - sent, report.findings.witnesses.size()};
   }
 
+  u64 unit_k_;
   double speed_;
   std::vector<Member> members_;
   std::atomic<u64> acknowledged_ = 0;
