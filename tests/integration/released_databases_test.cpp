@@ -1,0 +1,41 @@
+// A database that a release wrote must open, whole, in every later one. Each schema version that is
+// released adds a file to databases/.
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "tests/integration/harness.h"
+
+namespace bydiv::test {
+namespace {
+
+TEST(ReleasedDatabases, Version1OpensWholeAndResumes) {
+  using testing::HasSubstr;
+  const TempDir folder;
+  const auto succeed = [&](std::string_view line) {
+    const Outcome outcome = run(folder, words(line));
+    EXPECT_EQ(outcome.status, 0) << outcome;
+    return outcome.out;
+  };
+  const std::string dump = read_file(BYDIV_DATABASES "/version-1.sql");
+  ASSERT_EQ(run(folder, {"-bail", "bydiv.db"}, {.input = dump, .program = "sqlite3"}).status, 0);
+
+  Process search(folder, words("search 1000003 --bits 1:54 --device cpu --threads 1"));
+  search.wait_for_log("resuming at");
+  search.signal(SIGINT);
+  search.wait();
+
+  EXPECT_THAT(succeed("verify"),
+              testing::AllOf(HasSubstr("factors: 18\n"), HasSubstr("imported_ranges: 1\n")));
+  EXPECT_THAT(succeed("results 131"), HasSubstr("10350794431055162386718619237468234569"));
+  EXPECT_THAT(succeed("export --format primenet"), HasSubstr(R"("factors":["6400193"])"));
+  EXPECT_EQ(sql(folder, "bydiv.db", "SELECT count(*) FROM jobs"), "6");
+
+  // Otherwise a released migration has been edited.
+  succeed("search 11 --bits 1:9 --device cpu --db new.db");
+  const std::string schema = "SELECT sql FROM sqlite_schema ORDER BY name";
+  EXPECT_EQ(sql(folder, "bydiv.db", schema), sql(folder, "new.db", schema));
+}
+
+}  // namespace
+}  // namespace bydiv::test
