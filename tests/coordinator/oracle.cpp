@@ -1,5 +1,7 @@
 #include "tests/coordinator/oracle.h"
 
+#include <span>
+
 #include "common/modular.h"
 #include "kernels/engine.h"
 
@@ -31,14 +33,14 @@ Findings recall(const Remembered& known, const Task& task) {
   for (const u64 p : list_exponents(task.block)) {
     const Interval<u128> q = divisor_hull({Exponents::one(p), task.block.range});
     const auto inside = [&](const std::vector<Hit>& hits) {
-      return std::ranges::subrange(std::ranges::lower_bound(hits, Hit{p, q.first}),
-                                   std::ranges::upper_bound(hits, Hit{p, q.last}));
+      return std::span(std::ranges::lower_bound(hits, Hit{p, q.first}),
+                       std::ranges::upper_bound(hits, Hit{p, q.last}));
     };
     for (const Hit& factor : inside(known.findings.factors)) found.factors.push_back(factor);
     const auto witnesses = inside(known.findings.witnesses);
     const Hit* const all = known.findings.witnesses.data();
     const u8* const levels = known.levels.data();
-    for (i64 i = witnesses.begin().base() - all, end = witnesses.end().base() - all; i < end; ++i) {
+    for (i64 i = witnesses.data() - all, end = i + std::ssize(witnesses); i < end; ++i) {
       if (levels[i] >= task.witness_bits) found.witnesses.push_back(all[i]);
     }
   }
