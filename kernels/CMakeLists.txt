@@ -1,7 +1,10 @@
 add_library(bydiv_kernels STATIC
+  cpu/clear_bits_portable.cpp
   cpu/cpu_engine.cpp
   cpu/ladders_portable.cpp
+  cpu/roots.cpp
   cpu/tile_sieve.cpp
+  cpu/vector_extension.cpp
   hits.cpp
   sieve/planner.cpp
   sieve/tables.cpp
@@ -14,10 +17,11 @@ target_link_libraries(bydiv_kernels PUBLIC bydiv_common
                       PRIVATE Threads::Threads primesieve::primesieve)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_sources(bydiv_kernels PRIVATE cpu/ladders_avx2.cpp cpu/ladders_avx512.cpp)
+  target_sources(bydiv_kernels PRIVATE
+                 cpu/clear_bits_avx512.cpp cpu/ladders_avx2.cpp cpu/ladders_avx512.cpp)
   set_source_files_properties(cpu/ladders_avx2.cpp PROPERTIES
                               COMPILE_OPTIONS "-mavx2;-mfma" SKIP_UNITY_BUILD_INCLUSION ON)
-  set_source_files_properties(cpu/ladders_avx512.cpp PROPERTIES
+  set_source_files_properties(cpu/clear_bits_avx512.cpp cpu/ladders_avx512.cpp PROPERTIES
                               COMPILE_OPTIONS "-mavx512f" SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 

@@ -11,6 +11,8 @@ namespace bydiv {
 
 enum class Arithmetic { kAuto, kFp64, kInteger };
 
+enum class Vectors { kNone, kAvx2, kAvx512 };
+
 struct Device {
   enum class Kind { kCpu, kGpu };
 
@@ -49,9 +51,9 @@ struct EngineOptions {
   int threads = 0;  // of the CPU engine; 0 takes every core this process may use
 
   // No answer depends on the rest. Tests set them; 0 lets the engine choose.
-  u32 sieve_limit = 0;    // the largest sieving prime
-  u32 hit_capacity = 0;   // the hits that one GPU launch can hold
-  bool portable = false;  // the CPU engine leaves vector extensions unused
+  u32 sieve_limit = 0;                        // the largest sieving prime
+  u32 hit_capacity = 0;                       // the hits that one GPU launch can hold
+  Vectors widest_vectors = Vectors::kAvx512;  // that the CPU engine may use
 };
 
 struct GpuSurvey {

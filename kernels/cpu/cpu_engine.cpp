@@ -5,8 +5,8 @@
 
 #include "common/cost.h"
 #include "kernels/cpu/host_modulus.h"
-#include "kernels/cpu/ladders.h"
 #include "kernels/cpu/tile_sieve.h"
+#include "kernels/cpu/vector_extension.h"
 #include "kernels/sieve/tables.h"
 #include "kernels/sieving_engine.h"
 #include "kernels/threads.h"
@@ -18,7 +18,8 @@ namespace {
 // One thread's share of the engine: it takes a batch from sieve to hits.
 class CpuLane {
  public:
-  explicit CpuLane(const VectorExtension& vectors) : vectors_(vectors) {}
+  explicit CpuLane(const VectorExtension& vectors)
+      : vectors_(vectors), sieve_(vectors.list_clear_bits) {}
 
   // Returns the number of candidates tested.
   u64 search(const Task& task, std::span<const u64> exponents, const Batch& batch,
@@ -85,10 +86,10 @@ class CpuLane {
 class CpuEngine final : public SievingEngine {
  public:
   CpuEngine(const EngineOptions& options, int threads, const VectorExtension& vectors)
-      : SievingEngine({Device::Kind::kCpu, 0, "cpu",
-                       fmt::format("CPU, {} thread{}, {}", threads, threads == 1 ? "" : "s",
-                                   vectors.name != nullptr ? vectors.name : "no vectors")},
-                      options, threads),
+      : SievingEngine(
+            {Device::Kind::kCpu, 0, "cpu",
+             fmt::format("CPU, {} thread{}, {}", threads, threads == 1 ? "" : "s", vectors.name)},
+            options, threads),
         lanes_(threads, CpuLane(vectors)) {}
 
  private:
@@ -139,7 +140,7 @@ class CpuEngine final : public SievingEngine {
 std::unique_ptr<SearchEngine> make_cpu_engine(const EngineOptions& options) {
   auto engine =
       std::make_unique<CpuEngine>(options, options.threads > 0 ? options.threads : usable_cores(),
-                                  options.portable ? VectorExtension{} : best_vector_extension());
+                                  best_vector_extension(options.widest_vectors));
   engine->choose_arithmetic();
   return engine;
 }

@@ -25,12 +25,4 @@ size_t test_portably(const Candidates& candidates, u32* hits);
 size_t screen_with_avx2(const Candidates& candidates, u32* hits);
 size_t screen_with_avx512(const Candidates& candidates, u32* hits);
 
-struct VectorExtension {
-  const char* name = nullptr;
-  size_t (*screen)(const Candidates&, u32*) = nullptr;
-};
-
-// The widest that this processor has, or none.
-[[nodiscard]] VectorExtension best_vector_extension();
-
 }  // namespace bydiv

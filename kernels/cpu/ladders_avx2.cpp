@@ -7,9 +7,14 @@ namespace {
 
 struct Avx2 {
   using Register = __m256d;
+  static constexpr int kRegisters = 16;
 
   static Register broadcast(double x) { return _mm256_set1_pd(x); }
   static Register fma(Register a, Register b, Register c) { return _mm256_fmadd_pd(a, b, c); }
+  static Register negated_fma(Register a, Register b, Register c) {
+    return _mm256_fnmadd_pd(a, b, c);
+  }
+  static Register float_reciprocal(Register x) { return _mm256_cvtps_pd(1 / _mm256_cvtpd_ps(x)); }
   static Register load(const u32* positions) {
     return _mm256_cvtepi32_pd(_mm_loadu_si128(reinterpret_cast<const __m128i*>(positions)));
   }

@@ -7,9 +7,16 @@ namespace {
 
 struct Avx512 {
   using Register = __m512d;
+  static constexpr int kRegisters = 32;
 
   static Register broadcast(double x) { return _mm512_set1_pd(x); }
   static Register fma(Register a, Register b, Register c) { return _mm512_fmadd_pd(a, b, c); }
+  static Register negated_fma(Register a, Register b, Register c) {
+    return _mm512_fnmadd_pd(a, b, c);
+  }
+  static Register float_reciprocal(Register x) {
+    return _mm512_maskz_cvtps_pd(0xff, 1 / _mm512_maskz_cvtpd_ps(0xff, x));
+  }
   static Register load(const u32* positions) {
     return _mm512_maskz_cvtepi32_pd(
         0xff, _mm256_loadu_si256(reinterpret_cast<const __m256i*>(positions)));

@@ -31,14 +31,4 @@ size_t test_portably(const Candidates& candidates, u32* hits) {
   });
 }
 
-VectorExtension best_vector_extension() {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512f")) return {"AVX-512", screen_with_avx512};
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    return {"AVX2", screen_with_avx2};
-  }
-#endif
-  return {};
-}
-
 }  // namespace bydiv

@@ -1,8 +1,7 @@
 #include "kernels/cpu/tile_sieve.h"
 
-#include <cstring>
-
 #include "kernels/cpu/ladders.h"
+#include "kernels/cpu/roots.h"
 #include "kernels/sieve/tables.h"
 
 namespace bydiv {
@@ -14,18 +13,6 @@ constexpr u32 kBlockBits = 1U << 18;
 constexpr u32 kBlockPrimeLimit = 1U << 15;
 constexpr u32 kStretchBits = 1U << 14;
 constexpr u32 kStrikesWorthEights = 32;
-
-// For each value of a byte, the positions of its clear bits, then padding.
-using Eight [[gnu::vector_size(8 * sizeof(u32))]] = u32;
-alignas(Eight) constexpr auto kClearBits = [] {
-  std::array<std::array<u32, 8>, 256> table{};
-  for (u32 byte = 0; byte < table.size(); ++byte) {
-    for (u32 bit = 0, count = 0; bit < 8; ++bit) {
-      if ((byte >> bit) % 2 == 0) table[byte][count++] = bit;
-    }
-  }
-  return table;
-}();
 
 // Every eighth strike of a prime falls on the same bit of a byte, `prime` bytes further on.
 BYDIV_HD void strike_in_eights(u8* bytes, u32 first, u32 prime, u32 eights) {
@@ -47,15 +34,14 @@ BYDIV_HD void strike_in_eights(u8* bytes, u32 first, u32 prime, u32 eights) {
   }
 }
 
-// Strikes `bits` positions from `words` on, and moves the strikers past them. A prime strikes
+// Strikes `bits` positions from `words` on, and moves the next strikes past them. A prime strikes
 // bits / prime times or once more. Taking that last strike without a branch leaves only loops whose
 // lengths the processor can predict.
-BYDIV_HD void strike(std::span<TileSieve::Striker> strikers, u64* words, u32 bits) {
-  u32 sure = strikers.empty() ? 0 : bits / strikers[0].prime;
-  for (TileSieve::Striker& striker : strikers) {
-    const u32 prime = striker.prime;
+BYDIV_HD void strike(std::span<const u32> primes, u32* next_strikes, u64* words, u32 bits) {
+  u32 sure = primes.empty() ? 0 : bits / primes[0];
+  for (const u32 prime : primes) {
     if (sure * u64{prime} > bits) sure = bits / prime;
-    u32 next = striker.next;
+    u32 next = *next_strikes;
     u32 left = sure;
     if (left >= kStrikesWorthEights) {
       strike_in_eights(reinterpret_cast<u8*>(words), next, prime, left / 8);
@@ -66,35 +52,42 @@ BYDIV_HD void strike(std::span<TileSieve::Striker> strikers, u64* words, u32 bit
     for (; left > 0; --left, next += prime) words[next / 64] |= u64{1} << next % 64;
     const u32 inside = next < bits ? ~0U : 0;
     words[(next & inside) / 64] |= u64{inside & 1} << next % 64;
-    striker.next = next + (prime & inside) - bits;
+    *next_strikes++ = next + (prime & inside) - bits;
   }
 }
 
 }  // namespace
 
 void TileSieve::start_window(const Window& window, u32 wheel, std::span<const u32> moduli) {
-  moduli_ = moduli;
-  roots_.clear();
-  for (const u32 modulus : moduli) roots_.push_back(root_of(window, wheel, modulus));
+  pattern_moduli_ = moduli.first(moduli.empty() ? 0 : kPatternCount);
+  for (size_t i = 0; i < pattern_moduli_.size(); ++i) {
+    pattern_roots_[i] = root_of(window, wheel, moduli[i]);
+  }
+  primes_.assign(moduli.begin() + std::ssize(pattern_moduli_), moduli.end());
+  roots_.resize(primes_.size());
+  find_roots(window, wheel, primes_, roots_.data());
+  for (auto i = std::ssize(primes_) - 1; i >= 0; --i) {
+    if (roots_[i].wheel_inverse != 0) continue;
+    roots_.erase(roots_.begin() + i);
+    primes_.erase(primes_.begin() + i);
+  }
+  next_strikes_.resize(primes_.size());
 }
 
 void TileSieve::start_run(const Run& run) {
   run_ = run;
   tile_begin_ = tile_end_ = position_ = 0;
-  strikers_.clear();
-  for (size_t i = kPatternCount; i < moduli_.size(); ++i) {
-    if (roots_[i].wheel_inverse == 0) continue;
-    strikers_.push_back({moduli_[i], first_strike(roots_[i], moduli_[i], run.offset, 0)});
-  }
+  find_first_strikes(roots_.data(), primes_, run.offset, next_strikes_.data());
 }
 
 BYDIV_CPU_CLONES void TileSieve::lay_patterns(u32 words) {
   const Patterns& patterns = sieve_patterns();
   const u64* starts[kPatternCount];
   for (int i = 0; i < kPatternCount; ++i) {
-    const u32 quad = moduli_.empty() ? kBlankQuad
-                                     : pattern_quad(patterns.first_quad[i], roots_[i], moduli_[i],
-                                                    run_.offset, tile_begin_);
+    const u32 quad = pattern_moduli_.empty()
+                         ? kBlankQuad
+                         : pattern_quad(patterns.first_quad[i], pattern_roots_[i],
+                                        pattern_moduli_[i], run_.offset, tile_begin_);
     starts[i] = &patterns.words[2 * quad];
   }
   struck_.resize(words);
@@ -117,31 +110,24 @@ BYDIV_CPU_CLONES void TileSieve::sieve_tile() {
   lay_patterns((bits + 63) / 64);
   if (bits % 64 != 0) struck_.back() |= kMaxU64 << bits % 64;
 
-  const auto large = std::ranges::lower_bound(strikers_, kBlockPrimeLimit, {}, &Striker::prime);
+  const std::span<const u32> primes = primes_;
+  u32* const next_strikes = next_strikes_.data();
+  const size_t small = std::ranges::lower_bound(primes, kBlockPrimeLimit) - primes.begin();
   for (u32 begin = 0; begin < bits; begin += kBlockBits) {
-    strike({strikers_.begin(), large}, &struck_[begin / 64], std::min(kBlockBits, bits - begin));
+    strike(primes.first(small), next_strikes, &struck_[begin / 64],
+           std::min(kBlockBits, bits - begin));
   }
-  strike({large, strikers_.end()}, struck_.data(), bits);
+  strike(primes.subspan(small), next_strikes + small, struck_.data(), bits);
 }
 
-BYDIV_CPU_CLONES std::optional<std::span<const u32>> TileSieve::next_survivors() {
+std::optional<std::span<const u32>> TileSieve::next_survivors() {
   if (position_ == run_.length) return std::nullopt;
   if (position_ == tile_end_) sieve_tile();
   const u32 end = std::min(position_ + kStretchBits, tile_end_);
+  static_assert(kClearBitsOverrun <= Candidates::kSlack);
   survivors_.resize(kStretchBits + Candidates::kSlack);
-  u32* out = survivors_.data();
-  const u8* bytes = reinterpret_cast<const u8*>(struck_.data()) + (position_ - tile_begin_) / 8;
-  Eight base = Eight{} + position_;
-#pragma GCC unroll 4
-  for (u32 left = (end - position_ + 7) / 8; left > 0; --left, base += 8) {
-    // The padding is overwritten by the next byte's survivors.
-    const u8 byte = *bytes++;
-    Eight positions;
-    std::memcpy(&positions, &kClearBits[byte], sizeof(Eight));
-    positions += base;
-    std::memcpy(out, &positions, sizeof(Eight));
-    out += 8 - std::popcount(byte);
-  }
+  u32* const out = list_clear_bits_(&struck_[(position_ - tile_begin_) / 64],
+                                    (end - position_ + 63) / 64, position_, survivors_.data());
   position_ = end;
   std::fill_n(out, Candidates::kSlack, 0);
   return std::span<const u32>(survivors_.data(), out);

@@ -1,9 +1,11 @@
 // The CPU engine's sieve.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
+#include "kernels/cpu/clear_bits.h"
 #include "kernels/sieve/phase.h"
 
 namespace bydiv {
@@ -11,6 +13,8 @@ namespace bydiv {
 // Sieves one run after another, a cache-sized tile at a time. One thread's own.
 class TileSieve {
  public:
+  explicit TileSieve(ListClearBits* list_clear_bits) : list_clear_bits_(list_clear_bits) {}
+
   // `moduli` must live until the next call.
   void start_window(const Window& window, u32 wheel, std::span<const u32> moduli);
   void start_run(const Run& run);
@@ -19,19 +23,17 @@ class TileSieve {
   // The span is followed by the slack that Candidates needs.
   [[nodiscard]] std::optional<std::span<const u32>> next_survivors();
 
-  struct Striker {
-    u32 prime;
-    u32 next;  // counted from the first position that it has not passed yet
-  };
-
  private:
   void sieve_tile();
   void lay_patterns(u32 words);
 
-  std::span<const u32> moduli_;
+  ListClearBits* list_clear_bits_;
+  std::span<const u32> pattern_moduli_;  // all or none
+  std::array<Root, kPatternCount> pattern_roots_{};
+  std::vector<u32> primes_;  // those past the patterns that strike in this window
   std::vector<Root> roots_;
+  std::vector<u32> next_strikes_;  // counted from the first position that a prime has not passed
   Run run_{};
-  std::vector<Striker> strikers_;
   std::vector<u64> struck_;
   std::vector<u32> survivors_;
   u32 tile_begin_ = 0;

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "kernels/arithmetic/bands.h"
+#include "kernels/cpu/vector_extension.h"
 #include "tests/kernels/reference.h"
 
 namespace bydiv {
@@ -16,7 +17,7 @@ struct EngineKind {
   const char* name;
   bool gpu;
   Arithmetic arithmetic;
-  bool portable = false;
+  Vectors vectors = Vectors::kNone;
 };
 
 void PrintTo(const EngineKind& kind, std::ostream* out) { *out << kind.name; }
@@ -25,12 +26,15 @@ class Engine : public testing::TestWithParam<EngineKind> {
  protected:
   void SetUp() override {
     if (GetParam().gpu && survey_gpus().gpus.empty()) GTEST_SKIP() << survey_gpus().why_none;
+    if (best_vector_extension(GetParam().vectors).kind != GetParam().vectors) {
+      GTEST_SKIP() << "this processor lacks those vectors";
+    }
     remake({});
   }
 
   void remake(EngineOptions options) {
     options.arithmetic = GetParam().arithmetic;
-    options.portable = GetParam().portable;
+    options.widest_vectors = GetParam().vectors;
     options.threads = 3;
     engine_ = GetParam().gpu ? make_gpu_engine(0, options) : make_cpu_engine(options);
   }
@@ -160,14 +164,15 @@ TEST_P(Engine, StepperRefusesWideDivisors) {
                std::out_of_range);
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Engine,
-                         testing::Values(EngineKind{"CpuFp64", false, Arithmetic::kFp64},
-                                         EngineKind{"CpuPortableFp64", false, Arithmetic::kFp64,
-                                                    true},
-                                         EngineKind{"CpuInteger", false, Arithmetic::kInteger},
-                                         EngineKind{"GpuFp64", true, Arithmetic::kFp64},
-                                         EngineKind{"GpuInteger", true, Arithmetic::kInteger}),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(
+    All, Engine,
+    testing::Values(EngineKind{"CpuAvx512Fp64", false, Arithmetic::kFp64, Vectors::kAvx512},
+                    EngineKind{"CpuAvx2Fp64", false, Arithmetic::kFp64, Vectors::kAvx2},
+                    EngineKind{"CpuPortableFp64", false, Arithmetic::kFp64},
+                    EngineKind{"CpuInteger", false, Arithmetic::kInteger},
+                    EngineKind{"GpuFp64", true, Arithmetic::kFp64},
+                    EngineKind{"GpuInteger", true, Arithmetic::kInteger}),
+    testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace bydiv

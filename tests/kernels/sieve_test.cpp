@@ -3,7 +3,9 @@
 #include <map>
 #include <numeric>
 
+#include "kernels/cpu/roots.h"
 #include "kernels/cpu/tile_sieve.h"
+#include "kernels/cpu/vector_extension.h"
 #include "kernels/sieve/planner.h"
 #include "kernels/sieve/tables.h"
 #include "tests/kernels/reference.h"
@@ -29,36 +31,81 @@ TEST(SievePhase, FirstStrikeIsTheFirstMultiple) {
   }
 }
 
-TEST(TileSieve, KeepsExactlyTheCandidatesWithNoSmallFactor) {
-  constexpr u32 kLimit = 20000;
-  const std::vector<u64> primes = primes_in({3, kLimit});
-  SieveModuli moduli;
-  for (const u32 wheel : {4U, 60U, kMaxWheel}) {
-    const Window window{u128{2} * 140000041 * 123456789012345 + 1, 140000041};
-    const bydiv::Run run{0, 3, kMaxTileBits + 70001};
-    const Progression q = progression_of(window, run, wheel, 0);
-    std::vector<bool> struck(run.length);
-    for (const u64 prime : primes) {
-      if (wheel % prime == 0) continue;
-      u64 j = 0;
-      for (u128 rest = q.first % prime, step = q.stride % prime; rest != 0; ++j) {
-        rest += step - (rest + step >= prime ? prime : 0);
-      }
-      for (; j < run.length; j += prime) struck[j] = true;
-    }
-    std::vector<u32> expected;
-    for (u32 j = 0; j < run.length; ++j) {
-      if (!struck[j]) expected.push_back(j);
-    }
+TEST(SievePhase, VectorsFindTheSameRootsAndStrikes) {
+  Dice dice(5);
+  const std::vector<u64> largest = primes_in({kMaxSieveLimit - 1000, kMaxSieveLimit});
+  for (int round = 0; round < 3000; ++round) {
+    const Window window{dice.edgy({3, all_ones(dice.between(2, 128))}),
+                        dice.prime(dice.between(2, 64))};
+    const u32 wheel = round % 2 == 0 ? 4 : kMaxWheel;
+    const auto offset = static_cast<u32>(dice.edgy({0, wheel - 1}));
+    std::vector<u32> primes = {3, static_cast<u32>(largest[round % largest.size()])};
+    if (window.exponent > 2 && window.exponent <= kMaxSieveLimit)
+      primes.push_back(static_cast<u32>(window.exponent));
+    while (primes.size() < 2 + round % 70U)
+      primes.push_back(static_cast<u32>(dice.prime(dice.between(3, 27))));
 
-    TileSieve sieve;
-    sieve.start_window(window, wheel, moduli.up_to(kLimit));
-    sieve.start_run(run);
-    std::vector<u32> survivors;
-    while (const auto more = sieve.next_survivors()) {
-      survivors.insert(survivors.end(), more->begin(), more->end());
+    std::vector<Root> roots(primes.size());
+    std::vector<u32> strikes(primes.size());
+    find_roots(window, wheel, primes, roots.data());
+    find_first_strikes(roots.data(), primes, offset, strikes.data());
+    for (size_t i = 0; i < primes.size(); ++i) {
+      const Root expected = root_of(window, wheel, primes[i]);
+      ASSERT_EQ(roots[i].phase, expected.phase) << primes[i];
+      ASSERT_EQ(roots[i].wheel_inverse, expected.wheel_inverse) << primes[i];
+      ASSERT_EQ(strikes[i], first_strike(expected, primes[i], offset, 0)) << primes[i];
     }
-    EXPECT_EQ(survivors, expected);
+  }
+}
+
+std::vector<u32> positions_with_no_factor(const Progression& q, u32 length, u32 limit) {
+  std::vector<bool> struck(length);
+  for (const u64 prime : primes_in({3, limit})) {
+    const auto step = static_cast<u64>(q.stride % prime);
+    if (step == 0) continue;
+    u64 j = 0;
+    for (auto rest = static_cast<u64>(q.first % prime); rest != 0; ++j) {
+      rest += step - (rest + step >= prime ? prime : 0);
+    }
+    for (; j < length; j += prime) struck[j] = true;
+  }
+  std::vector<u32> positions;
+  for (u32 j = 0; j < length; ++j) {
+    if (!struck[j]) positions.push_back(j);
+  }
+  return positions;
+}
+
+TEST(TileSieve, KeepsExactlyTheCandidatesWithNoSmallFactor) {
+  struct Case {
+    u64 exponent;
+    u32 wheel;
+    u32 length;
+    u32 limit;
+  };
+  // In the last three, the exponent is itself a sieving prime.
+  const Case cases[] = {{140000041, 4, kMaxTileBits + 70001, 40000},
+                        {140000041, 60, 2 * kMaxTileBits, 300},
+                        {140000041, kMaxWheel, 1, 2000},
+                        {7, 60, 300007, 2000},
+                        {137, 420, kMaxTileBits + 1, 2000},
+                        {1009, 12, 8191, 20000}};
+  SieveModuli moduli;
+  for (const auto& [p, wheel, length, limit] : cases) {
+    const Window window{u128{2} * p * 123456789012345 + 1, p};
+    const bydiv::Run run{0, 3, length};
+    const std::vector<u32> expected =
+        positions_with_no_factor(progression_of(window, run, wheel, 0), length, limit);
+    for (const Vectors widest : {Vectors::kNone, Vectors::kAvx512}) {
+      TileSieve sieve(best_vector_extension(widest).list_clear_bits);
+      sieve.start_window(window, wheel, moduli.up_to(limit));
+      sieve.start_run(run);
+      std::vector<u32> survivors;
+      while (const auto more = sieve.next_survivors()) {
+        survivors.insert(survivors.end(), more->begin(), more->end());
+      }
+      EXPECT_EQ(survivors, expected) << "exponent " << p << ", wheel " << wheel;
+    }
   }
 }
 

@@ -1,0 +1,17 @@
+#include "kernels/cpu/vector_extension.h"
+
+namespace bydiv {
+
+VectorExtension best_vector_extension([[maybe_unused]] Vectors widest) {
+#ifdef __x86_64__
+  if (widest >= Vectors::kAvx512 && __builtin_cpu_supports("avx512f")) {
+    return {Vectors::kAvx512, "AVX-512", screen_with_avx512, list_clear_bits_with_avx512};
+  }
+  if (widest >= Vectors::kAvx2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    return {Vectors::kAvx2, "AVX2", screen_with_avx2, list_clear_bits_portably};
+  }
+#endif
+  return {Vectors::kNone, "no vectors", nullptr, list_clear_bits_portably};
+}
+
+}  // namespace bydiv

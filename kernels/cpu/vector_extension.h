@@ -1,0 +1,20 @@
+// Chooses among the builds of the CPU engine's inner loops.
+#pragma once
+
+#include "kernels/cpu/clear_bits.h"
+#include "kernels/cpu/ladders.h"
+#include "kernels/engine.h"
+
+namespace bydiv {
+
+struct VectorExtension {
+  Vectors kind;
+  const char* name;
+  size_t (*screen)(const Candidates&, u32*);  // null if there are no vectors
+  ListClearBits* list_clear_bits;
+};
+
+// The widest that this processor has, up to `widest`.
+[[nodiscard]] VectorExtension best_vector_extension(Vectors widest);
+
+}  // namespace bydiv
