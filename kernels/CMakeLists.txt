@@ -23,6 +23,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
                               COMPILE_OPTIONS "-mavx2;-mfma" SKIP_UNITY_BUILD_INCLUSION ON)
   set_source_files_properties(cpu/clear_bits_avx512.cpp cpu/ladders_avx512.cpp PROPERTIES
                               COMPILE_OPTIONS "-mavx512f" SKIP_UNITY_BUILD_INCLUSION ON)
+  # Tracking scopes keeps every temporary vector in memory: a sanitized ladder is 100 times slower.
+  set_property(SOURCE cpu/ladders_avx2.cpp cpu/ladders_avx512.cpp APPEND PROPERTY
+               COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
 endif()
 
 if(BYDIV_HAVE_CUDA)
