@@ -17,7 +17,7 @@ struct EngineKind {
   const char* name;
   bool gpu;
   Arithmetic arithmetic;
-  Vectors vectors = Vectors::kNone;
+  Vectors vectors = best_vector_extension(Vectors::kAvx512).kind;
 };
 
 void PrintTo(const EngineKind& kind, std::ostream* out) { *out << kind.name; }
@@ -168,7 +168,7 @@ INSTANTIATE_TEST_SUITE_P(
     All, Engine,
     testing::Values(EngineKind{"CpuAvx512Fp64", false, Arithmetic::kFp64, Vectors::kAvx512},
                     EngineKind{"CpuAvx2Fp64", false, Arithmetic::kFp64, Vectors::kAvx2},
-                    EngineKind{"CpuPortableFp64", false, Arithmetic::kFp64},
+                    EngineKind{"CpuPortableFp64", false, Arithmetic::kFp64, Vectors::kNone},
                     EngineKind{"CpuInteger", false, Arithmetic::kInteger},
                     EngineKind{"GpuFp64", true, Arithmetic::kFp64},
                     EngineKind{"GpuInteger", true, Arithmetic::kInteger}),

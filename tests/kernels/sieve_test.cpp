@@ -40,10 +40,12 @@ TEST(SievePhase, VectorsFindTheSameRootsAndStrikes) {
     const u32 wheel = round % 2 == 0 ? 4 : kMaxWheel;
     const auto offset = static_cast<u32>(dice.edgy({0, wheel - 1}));
     std::vector<u32> primes = {3, static_cast<u32>(largest[round % largest.size()])};
-    if (window.exponent > 2 && window.exponent <= kMaxSieveLimit)
+    if (window.exponent > 2 && window.exponent <= kMaxSieveLimit) {
       primes.push_back(static_cast<u32>(window.exponent));
-    while (primes.size() < 2 + round % 70U)
+    }
+    while (primes.size() < 2 + round % 70U) {
       primes.push_back(static_cast<u32>(dice.prime(dice.between(3, 27))));
+    }
 
     std::vector<Root> roots(primes.size());
     std::vector<u32> strikes(primes.size());
@@ -85,6 +87,8 @@ TEST(TileSieve, KeepsExactlyTheCandidatesWithNoSmallFactor) {
   };
   // In the last three, the exponent is itself a sieving prime.
   const Case cases[] = {{140000041, 4, kMaxTileBits + 70001, 40000},
+                        {140000041, 60, kMaxTileBits + 70001, 20000},
+                        {140000041, kMaxWheel, kMaxTileBits + 70001, 20000},
                         {140000041, 60, 2 * kMaxTileBits, 300},
                         {140000041, kMaxWheel, 1, 2000},
                         {7, 60, 300007, 2000},
