@@ -1,5 +1,5 @@
 // root_of() and first_strike() for many primes at once. They use no integer division, so that the
-// compiler can vectorise them.
+// compiler can vectorise them, and unlike quick_first_strike() no FMA, which a processor may lack.
 #pragma once
 
 #include <span>
