@@ -1,59 +1,35 @@
-add_library(bydiv_cli STATIC
-  bench_output.cpp
-  bench_records.cpp
-  certificates.cpp
-  command.cpp
-  credentials.cpp
-  device_options.cpp
-  embedded.cpp
-  endpoint.cpp
-  escape.cpp
-  jobs.cpp
-  logging.cpp
-  operator_client.cpp
-  output.cpp
-  parser.cpp
-  presets.cpp
-  program.cpp
-  progress.cpp
-  signals.cpp
-  source_options.cpp
-  wording.cpp
-  work_options.cpp
-  worker_options.cpp
+bydiv_library(bydiv_cli
+  SOURCES commands/backup.cpp
+          commands/bench.cpp
+          commands/completion.cpp
+          commands/control.cpp
+          commands/coordinator.cpp
+          commands/coverage.cpp
+          commands/credentials.cpp
+          commands/export.cpp
+          commands/import.cpp
+          commands/manual.cpp
+          commands/results.cpp
+          commands/search.cpp
+          commands/selftest.cpp
+          commands/status.cpp
+          commands/submit.cpp
+          commands/verify.cpp
+          commands/worker.cpp
+          gimps/assignments.cpp gimps/worktodo_search.cpp
+          options/command.cpp options/configuration.cpp options/device_options.cpp
+          options/page_option.cpp options/source_options.cpp options/work_options.cpp
+          options/worker_options.cpp
+          output/bench_output.cpp output/logging.cpp output/output.cpp output/progress.cpp
+          output/quantities.cpp
+          parser.cpp program.cpp
+          running/bench_records.cpp running/embedded_system.cpp running/endpoint.cpp
+          running/import_spool.cpp running/job_following.cpp running/signals.cpp
+  PUBLIC bydiv_bench bydiv_claims bydiv_web bydiv_worker
+  PRIVATE bydiv_version_generated CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog)
 
-  commands/backup.cpp
-  commands/bench.cpp
-  commands/completion.cpp
-  commands/control.cpp
-  commands/coordinator.cpp
-  commands/credentials.cpp
-  commands/manual.cpp
-  commands/search.cpp
-  commands/selftest.cpp
-  commands/status.cpp
-  commands/submit.cpp
-  commands/verify.cpp
-  commands/worker.cpp
-)
-target_link_libraries(bydiv_cli
-  PUBLIC bydiv_common bydiv_kernels bydiv_tables bydiv_worker
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads
-  PRIVATE bydiv_gimps bydiv_proto OpenSSL::Crypto
-  PRIVATE bydiv_bench bydiv_version_generated
-)
-
-# Results, GIMPS work and the status page.
-target_sources(bydiv_cli PRIVATE
-  commands/coverage.cpp
-  commands/export.cpp
-  commands/import.cpp
-  commands/results.cpp
-  files/assignments.cpp
-  files/worktodo_search.cpp
-  page_option.cpp
-)
-target_link_libraries(bydiv_cli PRIVATE bydiv_web)
+# The command line stands on top, and may include everything.
+target_include_directories(bydiv_cli PRIVATE ${PROJECT_SOURCE_DIR})
 
 add_executable(bydiv main.cpp)
 target_link_libraries(bydiv PRIVATE bydiv_cli)

@@ -8,10 +8,10 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include "cli/files/text.h"
-#include "cli/presets.h"
-#include "common/errors.h"
-#include "common/version.h"
+#include "cli/options/configuration.h"
+#include "common/base/errors.h"
+#include "common/base/version.h"
+#include "formats/text/text.h"
 
 namespace bydiv {
 namespace {
@@ -58,7 +58,7 @@ Arguments read_arguments(const CLI::App& app, std::span<const Command> commands,
     values[option.name] = option.is_flag() ? Arguments::Value{"", parsed.as<bool>()}
                                            : Arguments::Value{parsed.results().back(), true};
   }
-  add_presets(commands, command, values);
+  add_configured_values(commands, command, values);
   for (const Option& option : command.options) {
     check_option(command, option,
                  values.try_emplace(option.name, Arguments::Value{option.fallback}).first->second);
@@ -76,7 +76,7 @@ std::string parse_fault(const CLI::App& program, const CLI::ParseError& error) {
     return first + " must come after the command";
   }
   if (first.starts_with('-')) return "there is no option " + first;
-  const bool is_number = !first.empty() && is_digit(without_m_prefix(first).front());
+  const bool is_number = !first.empty() && absl::ascii_isdigit(without_m_prefix(first).front());
   return fmt::format("'{}' was not expected{}", first,
                      is_number ? ": join a list with commas, like 11,23,29" : "");
 }

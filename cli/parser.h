@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "cli/command.h"
+#include "cli/options/command.h"
 
 namespace bydiv {
 

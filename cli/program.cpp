@@ -4,12 +4,12 @@
 
 #include <csignal>
 
-#include "cli/logging.h"
-#include "cli/output.h"
+#include "cli/commands/commands.h"
+#include "cli/output/logging.h"
+#include "cli/output/output.h"
 #include "cli/parser.h"
-#include "cli/presets.h"
-#include "common/errors.h"
-#include "worker/connection.h"
+#include "client/connection.h"
+#include "common/base/errors.h"
 
 namespace bydiv {
 namespace {
@@ -25,11 +25,8 @@ void run_invocation(const Invocation& invocation) {
 
 }  // namespace
 
-Options common_options() { return join({{config_option()}, logging_options()}); }
-
 int run_program(std::vector<Command> commands, int argc, const char* const* argv) {
-  constexpr int kFailure = 1;
-  constexpr int kBadInput = 2;
+  enum { kFailure = 1, kBadInput = 2 };
   try {
     std::signal(SIGXFSZ, SIG_IGN);  // a file size limit then fails a write, as a full disk does
     start_logging();

@@ -1,4 +1,4 @@
-# Defines bydiv_version_generated, the library behind common/version.h. The commit is looked up at
+# Defines bydiv_version_generated, the library behind common/base/version.h. The commit is looked up at
 # build time, by running this same file as a script, so that a new commit needs no new configuring.
 
 if(CMAKE_SCRIPT_MODE_FILE)
@@ -36,7 +36,7 @@ block()
   set(folder ${PROJECT_BINARY_DIR}/version_generated)
   set(commit_placeholder "@COMMIT@")
   file(CONFIGURE OUTPUT ${folder}/version.cpp.in @ONLY CONTENT [[
-#include "common/version.h"
+#include "common/base/version.h"
 std::string_view bydiv::version_line() {
   return "bydiv @PROJECT_VERSION@ (commit @commit_placeholder@, @gpu_code@)";
 }

@@ -1,11 +1,16 @@
-add_library(bydiv_common STATIC
-  block.cpp
-  cost.cpp
-  modular.cpp
-  numbers.cpp
-  primality.cpp
-  verifier.cpp
-  wide_factor.cpp
-)
+# Numbers, blocks, the cost model and the verifier.
+bydiv_library(bydiv_common
+  SOURCES block.cpp
+          cost.cpp
+          exponent_set.cpp
+          form.cpp
+          math/modular.cpp
+          math/numbers.cpp
+          math/primality.cpp
+          base/sha256.cpp
+          verifier.cpp
+          wide_factor.cpp
+          witness_counts.cpp
+  PUBLIC fmt::fmt
+  PRIVATE PkgConfig::GMP primesieve::primesieve protobuf::libprotobuf OpenSSL::Crypto)
 target_compile_options(bydiv_common PRIVATE -O2) # too slow to test in an unoptimised build
-target_link_libraries(bydiv_common PUBLIC fmt::fmt PRIVATE PkgConfig::GMP primesieve::primesieve)

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/integers.h"
+#include "common/form.h"
 
 namespace bydiv {
 
@@ -43,8 +43,7 @@ struct Range {
 struct Block {
   Exponents exponents;
   Range range;
-  // Any exponent n and any prime q, which need not be 2kn + 1. The range is of divisors below 2^64.
-  bool composite = false;
+  Form form = {};
 
   friend bool operator==(const Block&, const Block&) = default;
 };
@@ -85,8 +84,23 @@ struct Findings {
   friend bool operator==(const Findings&, const Findings&) = default;
 };
 
+// Adds the findings of another part of a block. sort_findings() restores their order.
+void append_findings(Findings& all, Findings more);
+void sort_findings(Findings& findings);
+
 // The k of exponent p that `range` holds, if any.
-[[nodiscard]] std::optional<Interval<u128>> k_interval(const Range& range, u64 p);
+[[nodiscard]] std::optional<Interval<u128>> k_interval(const Range& range, u64 p, Form form);
+
+// Where a divisor lies on the axis of the block's range: its k, or the divisor itself.
+[[nodiscard]] inline u128 position_of(const Block& block, const Hit& hit) {
+  return block.range.axis == Range::Axis::kK ? block.form.last_k(hit.divisor, hit.exponent)
+                                             : hit.divisor;
+}
+
+// The block's range and form, for one exponent or for others.
+[[nodiscard]] inline Block with_exponents(const Block& block, Exponents exponents) {
+  return {std::move(exponents), block.range, block.form};
+}
 
 // The smallest interval of q that holds the whole block.
 [[nodiscard]] Interval<u128> divisor_hull(const Block& block);
@@ -101,7 +115,14 @@ enum class Cut { kRange, kExponents };
 
 [[nodiscard]] Interval<u128> extent(const Block& block, Cut cut);
 
+// The same selection over another span.
+[[nodiscard]] Exponents narrowed(const Exponents& exponents, Interval<u64> span);
+
 // The piece of `block` over `part`, which lies inside extent(block, cut). It may hold no exponent.
 [[nodiscard]] Block piece(const Block& block, Cut cut, Interval<u128> part);
+
+[[nodiscard]] inline Task task_piece(const Task& task, Cut cut, Interval<u128> part) {
+  return {piece(task.block, cut, part), task.method, task.witness_bits};
+}
 
 }  // namespace bydiv

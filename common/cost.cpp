@@ -3,7 +3,7 @@
 #include <cmath>
 #include <span>
 
-#include "common/primality.h"
+#include "common/math/primality.h"
 
 namespace bydiv {
 namespace {
@@ -14,14 +14,14 @@ struct BlockView {
   Exponents::Selection selection;
   std::span<const u64> listed;
   Range range;
-  bool composite;
+  Form form;
 
   explicit BlockView(const Block& block)
       : span(block.exponents.span),
         selection(block.exponents.selection),
         listed(block.exponents.listed),
         range(block.range),
-        composite(block.composite) {}
+        form(block.form) {}
 
   [[nodiscard]] BlockView prefix(Cut cut, u128 last) const {
     BlockView view = *this;
@@ -60,7 +60,7 @@ void sample_exponents(const BlockView& view, const Visit& visit) {
     const u64 last = first + (exact ? 0 : std::min(first / 4, view.span.last - first));
     const u64 middle = first + (last - first) / 2;
     const double size = Interval<u64>{first, last}.size();
-    if (view.composite) {
+    if (!view.form.prime_exponents()) {
       visit(middle, size);
     } else if (!exact) {
       visit(middle, size / std::log(static_cast<double>(middle)));
@@ -84,18 +84,22 @@ double count_exponents(const BlockView& view) {
   return sum_over_exponents(view, [](u64) { return 1.0; });
 }
 
-double divisor_at(u128 k, u64 p) { return 2 * static_cast<double>(k) * static_cast<double>(p) + 1; }
+double divisor_at(const BlockView& view, u128 k, u64 p) {
+  return static_cast<double>(k) * static_cast<double>(view.form.step(p)) + 1;
+}
 
 // term(k interval, p) summed over the exponents that have any k.
 template <class Term>
 double sum_over_k(const BlockView& view, const Term& term) {
   return sum_over_exponents(view, [&](u64 p) {
-    const auto k = k_interval(view.range, p);
+    const auto k = k_interval(view.range, p, view.form);
     return k ? term(*k, p) : 0.0;
   });
 }
 
-Interval<u128> hull_of(const BlockView& view) { return divisor_hull({{view.span}, view.range}); }
+Interval<u128> hull_of(const BlockView& view) {
+  return divisor_hull({{view.span}, view.range, view.form});
+}
 
 double count_prime_divisors(const BlockView& view) {
   const Interval<u128> q = hull_of(view);
@@ -109,7 +113,7 @@ double factors_between(double low, double high) {
 
 double count_hits(const BlockView& view, int witness_bits) {
   const double share = std::ldexp(1.0, -witness_bits);
-  if (view.composite) {
+  if (!view.form.has_k()) {
     // A prime q divides 2^n - 1 once in every ord(2) exponents, and the mean of 1 / ord(2) is
     // near ln(q) / q. The smallest primes add a few factors to each exponent.
     const double low = std::max(static_cast<double>(view.range.span.first), 2.0);
@@ -117,8 +121,8 @@ double count_hits(const BlockView& view, int witness_bits) {
     return count_exponents(view) * (std::log(high / low) / 2 + count_prime_divisors(view) * share);
   }
   return sum_over_k(view, [&](Interval<u128> k, u64 p) {
-    const double low = divisor_at(k.first, p);
-    const double high = divisor_at(k.last, p) + 2 * static_cast<double>(p);
+    const double low = divisor_at(view, k.first, p);
+    const double high = divisor_at(view, k.last + 1, p);
     // Past 2^(p + T) the residue is 2^p itself, and every prime is a witness.
     const bool all = std::log2(high) > static_cast<double>(p) + witness_bits;
     return factors_between(low, high) + k.size() / std::log(high) * (all ? 1 : share);
@@ -144,8 +148,8 @@ double count_cost(const BlockView& view, Method method) {
     return exponents * kExponentCost +
            count_prime_divisors(view) * (kDivisorCost + exponents * kStepCost);
   }
-  return exponents * kExponentCost + sum_over_k(view, [](Interval<u128> k, u64 p) {
-           return k.size() * cost_of_one_k(std::log2(divisor_at(k.last, p)), p);
+  return exponents * kExponentCost + sum_over_k(view, [&](Interval<u128> k, u64 p) {
+           return k.size() * cost_of_one_k(std::log2(divisor_at(view, k.last, p)), p);
          });
 }
 
@@ -155,12 +159,12 @@ double exponent_count(const Block& block) { return count_exponents(BlockView(blo
 
 double k_count(const Block& block) {
   const BlockView view(block);
-  if (block.composite) return count_exponents(view) * count_prime_divisors(view);
+  if (!block.form.has_k()) return count_exponents(view) * count_prime_divisors(view);
   return sum_over_k(view, [](Interval<u128> k, u64) { return k.size(); });
 }
 
 double ghz_days(const Block& block) {
-  if (block.composite) return 0;
+  if (!block.form.has_k()) return 0;
   struct Band {
     int low_bits;
     int high_bits;
@@ -170,7 +174,8 @@ double ghz_days(const Block& block) {
   return sum_over_k(BlockView(block), [](Interval<u128> k, u64 p) {
     double sum = 0;
     for (const Band& band : kBands) {
-      const auto in_band = k_interval(Range::bits(band.low_bits, band.high_bits), p);
+      const auto in_band =
+          k_interval(Range::bits(band.low_bits, band.high_bits), p, Form::kMersenne);
       const auto both = in_band ? intersect(k, *in_band) : std::nullopt;
       if (both) sum += both->size() * band.credit * 1680 * 0x1p-46;  // a level has 2^(b - 2) / p k
     }
@@ -184,8 +189,12 @@ double expected_hits(const Task& task) {
 
 double cost(const Block& block, Method method) { return count_cost(BlockView(block), method); }
 
+Amount amount_of(const Block& block, Method method) {
+  return {cost(block, method), k_count(block), ghz_days(block)};
+}
+
 Method cheaper_method(const Block& block) {
-  if (block.composite) return Method::kStepper;
+  if (!block.form.has_k()) return Method::kStepper;
   if (divisor_hull(block).last > kMaxU64) return Method::kLadder;
   return cost(block, Method::kStepper) < cost(block, Method::kLadder) ? Method::kStepper
                                                                       : Method::kLadder;

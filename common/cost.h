@@ -22,6 +22,22 @@ namespace bydiv {
 // cost per second.
 [[nodiscard]] double cost(const Block& block, Method method);
 
+// The size of some work, in each of the three measures above.
+struct Amount {
+  double cost = 0;
+  double k = 0;
+  double ghz_days = 0;
+
+  Amount& operator+=(const Amount& other) {
+    cost += other.cost;
+    k += other.k;
+    ghz_days += other.ghz_days;
+    return *this;
+  }
+};
+
+[[nodiscard]] Amount amount_of(const Block& block, Method method);
+
 // The cheaper method among those that can search the block.
 [[nodiscard]] Method cheaper_method(const Block& block);
 

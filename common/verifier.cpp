@@ -1,7 +1,6 @@
 #include "common/verifier.h"
 
-#include "common/modular.h"
-#include "common/primality.h"
+#include "common/math/primality.h"
 
 namespace bydiv {
 namespace {
@@ -13,11 +12,11 @@ bool divisor_is_prime(const Hit& hit, bool exponent_is_prime) {
   return (exponent_is_prime && p > 2 && hit.divisor / 4 < p * p) || is_prime(hit.divisor);
 }
 
-Verdict judge_factor(const Hit& hit, bool exponent_is_prime) {
-  if (hit.exponent == 0 || hit.divisor < 3 || pow2_mod(hit.exponent, hit.divisor) != 1) {
+Verdict judge_factor(const Hit& hit, Form form, bool exponent_is_prime) {
+  if (hit.exponent == 0 || hit.divisor < 3 || form.residue(hit.divisor, hit.exponent) != 1) {
     return Verdict::kDoesNotDivide;
   }
-  if (hit.exponent <= 128 && hit.divisor == all_ones(static_cast<int>(hit.exponent))) {
+  if (hit.divisor == form.value(hit.exponent)) {
     return Verdict::kNotProper;
   }
   return divisor_is_prime(hit, exponent_is_prime) ? Verdict::kValid : Verdict::kNotPrime;
@@ -45,28 +44,24 @@ std::string_view describe(Verdict verdict) {
 
 bool in_block(const Block& block, const Hit& hit) {
   if (hit.divisor == 0 || !has_exponent(block, hit.exponent)) return false;
-  if (block.composite) return block.range.span.contains(hit.divisor);
-  const u128 twice_p = u128{hit.exponent} * 2;
-  const auto k = k_interval(block.range, hit.exponent);
-  return k && hit.divisor % twice_p == 1 && k->contains(hit.divisor / twice_p);
+  const bool on_step = !block.form.has_k() || block.form.k_of(hit.divisor, hit.exponent) > 0;
+  return on_step && block.range.span.contains(position_of(block, hit));
 }
 
-Verdict check_factor(const Hit& hit) { return judge_factor(hit, false); }
+Verdict check_factor(const Hit& hit, Form form) { return judge_factor(hit, form, false); }
 
 Verdict check_factor(const Block& block, const Hit& hit) {
   const bool inside = in_block(block, hit);
-  const Verdict verdict = judge_factor(hit, inside && !block.composite);
+  const Verdict verdict = judge_factor(hit, block.form, inside && block.form.prime_exponents());
   return verdict == Verdict::kValid && !inside ? Verdict::kOutsideBlock : verdict;
 }
 
 Verdict check_witness(const Block& block, const Hit& hit, int witness_bits) {
   if (!in_block(block, hit)) return Verdict::kOutsideBlock;
   const u128 q = hit.divisor;
-  const bool eligible = block.composite
-                            ? q % 2 == 1 && hit.exponent >= kFirstCompositeWitnessExponent
-                            : q % 8 == 1 || q % 8 == 7;
-  if (!eligible || witness_bits >= kNoWitnesses ||
-      pow2_mod(hit.exponent, q) > (q - 1) >> witness_bits) {
+  const bool too_regular = !block.form.has_k() && hit.exponent < kFirstCompositeWitnessExponent;
+  if (too_regular || !block.form.allows_mod_8(q) || witness_bits >= kNoWitnesses ||
+      block.form.residue(q, hit.exponent) > (q - 1) >> witness_bits) {
     return Verdict::kNotWitness;
   }
   return is_prime(q) ? Verdict::kValid : Verdict::kNotPrime;

@@ -23,7 +23,7 @@ enum class Verdict {
 [[nodiscard]] bool in_block(const Block& block, const Hit& hit);
 
 // A factor is a prime, proper divisor of 2^exponent - 1. The exponent need not be prime.
-[[nodiscard]] Verdict check_factor(const Hit& hit);
+[[nodiscard]] Verdict check_factor(const Hit& hit, Form form = Form::kMersenne);
 [[nodiscard]] Verdict check_factor(const Block& block, const Hit& hit);
 
 // Smaller exponents of a composite block have no witnesses: their residues are far from random.

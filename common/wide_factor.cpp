@@ -1,8 +1,8 @@
 #include "common/wide_factor.h"
 
-#include "common/big.h"
-#include "common/modular.h"
-#include "common/primality.h"
+#include "common/math/big.h"
+#include "common/math/modular.h"
+#include "common/math/primality.h"
 
 namespace bydiv {
 

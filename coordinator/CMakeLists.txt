@@ -1,40 +1,16 @@
-# The database and the scheduler on it. It knows nothing of gRPC, so tests can drive it directly.
-add_library(bydiv_scheduler STATIC
-  audits.cpp
-  backlog.cpp
-  benchmarks.cpp
-  cutter.cpp
-  devices.cpp
-  dispatch.cpp
-  expectation.cpp
-  factors.cpp
-  geometry.cpp
-  job_factors.cpp
-  jobs.cpp
-  leases.cpp
-  ledger.cpp
-  need.cpp
-  report_check.cpp
-  reports.cpp
-  scheduler.cpp
-  shape.cpp
-  status.cpp
-  store/encoding.cpp
-  store/owner_lock.cpp
-  store/schema.cpp
-  store/sql.cpp
-  store/store.cpp
-  submission.cpp
-  transaction.cpp
-  trust.cpp
-  units.cpp
-  verify.cpp
-)
-target_link_libraries(bydiv_scheduler
-  PUBLIC bydiv_common Threads::Threads
-  PRIVATE SQLiteCpp SQLite::SQLite3 OpenSSL::Crypto PkgConfig::GMP spdlog::spdlog
-  PRIVATE absl::cleanup absl::strings)
+# The scheduler, which joins the layers below it. It knows nothing of gRPC, so tests drive it directly.
+bydiv_library(bydiv_scheduler
+  SOURCES change_signal.cpp
+          dispatch.cpp
+          report_entry.cpp
+          scheduler.cpp
+  PUBLIC bydiv_trust)
 
+add_subdirectory(store)
+add_subdirectory(ledger)
+add_subdirectory(jobs)
+add_subdirectory(leasing)
+add_subdirectory(trust)
 add_subdirectory(queries)
 add_subdirectory(service)
 add_subdirectory(web)

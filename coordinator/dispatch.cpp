@@ -1,11 +1,12 @@
 #include "coordinator/dispatch.h"
 
-#include "common/cost.h"
-#include "coordinator/audits.h"
-#include "coordinator/cutter.h"
-#include "coordinator/geometry.h"
+#include "common/limits.h"
+#include "coordinator/leasing/cutter.h"
+#include "coordinator/leasing/sharing.h"
+#include "coordinator/ledger/geometry.h"
 #include "coordinator/store/store.h"
-#include "proto/limits.h"
+#include "coordinator/trust/audits.h"
+#include "coordinator/trust/review.h"
 
 namespace bydiv {
 namespace {
@@ -13,50 +14,15 @@ namespace {
 // Pieces that turn out to need no lease are skipped at about 0.1 ms each.
 constexpr int kMaxStepsInTransaction = 256;
 
-// Work changes hands only if it then ends this much sooner, in seconds and as a share of the wait.
-constexpr Seconds kMinGain{1};
-constexpr double kMinGainShare = 0.25;
-
 Offer offer_of(Transaction& tx, const Lease& lease) {
   const Block& block = lease.task.block;
   const bool stops = tx.db.exists("SELECT 1 FROM job WHERE id = ? AND stop_at_first", lease.job);
   return {lease.id,
           lease.job,
-          {piece(block, lease.cut, lease.wanted().value_or(extent(block, lease.cut))),
-           lease.task.method, lease.task.witness_bits},
+          task_piece(lease.task, lease.cut, lease.wanted().value_or(extent(block, lease.cut))),
           lease.cut,
           lease.other_arithmetic,
           stops && is_single(block)};
-}
-
-// Hands back as much of the lease as lets the holder and the idle device finish together.
-bool share_out(Transaction& tx, Lease& lease, const Session& holder, const Session& idle) {
-  const auto rest = lease.wanted_block();
-  if (!rest) return false;
-  const double left = cost(*rest, lease.task.method);
-  const Seconds wait = lease.due_at - tx.now;
-  const Seconds alone{left / idle.speed};
-  // The holder's lead is negative if it has another unit to finish first.
-  const double lead = left - holder.speed * wait.count();
-  const Seconds together{(left - lead) / (holder.speed + idle.speed)};
-  // A holder learns of a new end only at its next report, so it is not left with a crumb.
-  const bool take_all = alone <= together + kMinGain;
-  if (wait - (take_all ? alone : together) < std::max(kMinGain, wait * kMinGainShare)) return false;
-  if (take_all) {
-    close_lease(tx, lease);
-    return true;
-  }
-  constexpr double kAny = 1e300;
-  const u128 last = prefix_last({*rest, lease.task.method}, lease.cut,
-                                {lead + holder.speed * together.count(), kAny, kAny});
-  const auto tail = split_after(*rest, lease.cut, last).tail;
-  if (!tail) return false;
-  lease.wanted_last = last;
-  lease.due_at = tx.now + together;
-  update_lease(tx.db, lease);
-  add_piece(tx, load_job(tx.db, lease.job), *tail);
-  release_pieces_waiting_for(tx, lease.id);
-  return true;
 }
 
 // Returns whether it has put work back in the queue.
@@ -69,9 +35,12 @@ bool relieve_slowest(Transaction& tx, const Session& idle) {
     if (!lease.audit) {
       // It would not be given what it has failed on, and the holder would get it back.
       if (std::ranges::count(lease.failures.devices, idle.device) > 0) continue;
-      if (share_out(tx, lease, *holder, idle)) return true;
+      if (const auto closed = share_out(tx, lease, *holder, idle)) {
+        review_closed(tx, *closed);
+        return true;
+      }
     } else if (should_relieve(tx, *lease.audit, *holder, idle)) {
-      close_lease(tx, lease);
+      review_closed(tx, {close_lease(tx, lease)});
       return true;
     }
   }
@@ -89,12 +58,16 @@ Search find_work(Transaction& tx, const Session& session) {
   for (int steps = 0; steps < kMaxStepsInTransaction;) {
     const auto job = tx.db.find<i64>(
         "SELECT id FROM job WHERE state = ? AND (? OR id IN own_job) "
-        "AND EXISTS (SELECT 1 FROM piece WHERE job_id = job.id AND state = 0) "
+        "AND EXISTS (SELECT 1 FROM piece WHERE job_id = job.id AND state = ?) "
         "ORDER BY priority DESC, id LIMIT 1 OFFSET ?",
-        JobState::kActive, tx.every_job, passed_over);
+        JobState::kActive, tx.every_job, PieceState::kReady, passed_over);
     if (!job) return {};
     CutResult result = cut_unit(tx, load_job(tx.db, *job), session);
-    if (result.lease) return {std::move(result.lease)};
+    if (result.lease) {
+      choose_audit_slice(tx, session, *result.lease);
+      insert_lease(tx.db, *result.lease);
+      return {std::move(result.lease)};
+    }
     if (result.blocked) {
       ++passed_over;
     } else {

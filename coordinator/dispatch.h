@@ -4,19 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "coordinator/transaction.h"
+#include "common/report.h"
+#include "coordinator/store/transaction.h"
 
 namespace bydiv {
-
-// A lease as its worker sees it.
-struct Offer {
-  i64 lease = 0;
-  i64 job = 0;
-  Task task;
-  Cut cut = Cut::kRange;
-  bool other_arithmetic = false;
-  bool report_factors_at_once = false;
-};
 
 struct Dispatch {
   std::optional<Offer> offer;

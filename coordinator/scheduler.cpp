@@ -2,8 +2,10 @@
 
 #include <utility>
 
-#include "coordinator/trust.h"
-#include "proto/limits.h"
+#include "common/limits.h"
+#include "coordinator/ledger/factors.h"
+#include "coordinator/trust/quarantine.h"
+#include "coordinator/trust/review.h"
 
 namespace bydiv {
 namespace {
@@ -33,38 +35,6 @@ void close_sessions(Transaction& tx) {
 }
 
 }  // namespace
-
-u64 ChangeSignal::count() {
-  const std::lock_guard lock(mutex_);
-  return count_;
-}
-
-void ChangeSignal::raise() {
-  const std::lock_guard lock(mutex_);
-  ++count_;
-  raised_.notify_all();
-}
-
-void ChangeSignal::wait(u64 count, Seconds timeout) {
-  constexpr int kFewWaiters = 16;
-  std::unique_lock lock(mutex_);
-  const Seconds pause = std::min(timeout, Seconds(1e-3) * std::max(0, ++waiters_ - kFewWaiters));
-  if (pause.count() > 0) closing_.wait_for(lock, pause, [&] { return closed_; });
-  raised_.wait_for(lock, timeout - pause, [&] { return closed_ || count_ != count; });
-  --waiters_;
-}
-
-void ChangeSignal::close() {
-  const std::lock_guard lock(mutex_);
-  closed_ = true;
-  raised_.notify_all();
-  closing_.notify_all();
-}
-
-bool ChangeSignal::closed() {
-  const std::lock_guard lock(mutex_);
-  return closed_;
-}
 
 template <class Step>
 auto Scheduler::transact(const Step& step) {
@@ -116,13 +86,14 @@ Receipt Scheduler::report(const Report& report) {
   check_held(report.held);
   const CheckedReport checked = check_report(
       store_.read([&](Connection& db) { return find_lease(db, report.lease); }), report);
-  Receipt receipt = transact([&](Transaction& tx) { return enter_report(tx, report, checked); });
+  EnteredReport receipt =
+      transact([&](Transaction& tx) { return enter_report(tx, report, checked); });
   if (receipt.reporter) {
     refuse_if_quarantined(*receipt.reporter);
   } else if (checked.fault) {
     throw InputError("the report is rejected: " + *checked.fault);
   }
-  return receipt;
+  return {receipt.wanted, std::move(receipt.closed)};
 }
 
 void Scheduler::unregister(i64 session) {
@@ -133,8 +104,17 @@ void Scheduler::unregister(i64 session) {
   });
 }
 
-Submission::Result Scheduler::submit(const Submission& submission) {
-  return transact([&](Transaction& tx) { return submission.enter(tx); });
+Submitted Scheduler::submit(const Submission& submission) {
+  return transact([&](Transaction& tx) {
+    const bool known = submission.find_same(tx.db).has_value();
+    return Submitted{job_status(tx.db, submission.enter(tx)), known, last_batch(tx.db)};
+  });
+}
+
+Submitted dry_run(Connection& db, const Submission& submission) {
+  const std::optional<i64> known = submission.find_same(db);
+  return {known ? job_status(db, *known) : submission.estimate(db), known.has_value(),
+          last_batch(db)};
 }
 
 void Scheduler::change(const std::function<void(Transaction&)>& steps) {
@@ -146,7 +126,11 @@ void Scheduler::change(const std::function<void(Transaction&)>& steps) {
 
 JobStatus Scheduler::cancel(i64 job) {
   return transact([&](Transaction& tx) {
-    cancel_job(tx, job);
+    if (load_job(tx.db, job).state != JobState::kDone) {
+      tx.db.run("UPDATE job SET state = ? WHERE id = ?", JobState::kCancelled, job);
+      close_leases(tx, "SELECT id FROM lease WHERE job_id = ? AND audit_id IS NULL", job);
+      tx.work_changed = tx.jobs_have_news = true;
+    }
     return job_status(tx.db, job);
   });
 }
@@ -168,7 +152,8 @@ void Scheduler::tick() {
   transact([&](Transaction& tx) {
     const bool paused = tx.now - std::exchange(last_tick_, tx.now) > settings_.lease / 2;
     if (write_failed_.exchange(false) || paused) extend_all_leases(tx);
-    close_lapsed_leases(tx);
+    const auto lapsed = find_leases(tx.db, "SELECT id FROM lease WHERE expires_at < ?", tx.now);
+    review_closed(tx, close_all(tx, lapsed, Closing::kLapsed));
     quarantine_suspects(tx);
     if (tx.now - last_thinning_ > kThinningPeriod) {
       last_thinning_ = tx.now;

@@ -3,37 +3,25 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
-#include <mutex>
 
+#include "coordinator/change_signal.h"
 #include "coordinator/dispatch.h"
-#include "coordinator/reports.h"
+#include "coordinator/jobs/submission.h"
+#include "coordinator/leasing/status.h"
+#include "coordinator/report_entry.h"
 #include "coordinator/store/store.h"
-#include "coordinator/submission.h"
 
 namespace bydiv {
 
-// Lets threads sleep until something has happened. Read count() before looking at the database, so
-// that no change between the look and the wait is missed.
-class ChangeSignal {
- public:
-  [[nodiscard]] u64 count();
-  void raise();
-  // Returns after a raise() later than `count`, or after `timeout`. With many waiters it first lets
-  // a millisecond pass for each, which bounds the looks at the database to about 1,000 a second.
-  void wait(u64 count, Seconds timeout);
-  // Ends every wait, now and later.
-  void close();
-  [[nodiscard]] bool closed();
-
- private:
-  std::mutex mutex_;
-  std::condition_variable raised_;
-  std::condition_variable closing_;
-  u64 count_ = 0;
-  int waiters_ = 0;
-  bool closed_ = false;
+// The answer to a submission.
+struct Submitted {
+  JobStatus status;
+  bool already_known = false;
+  i64 last_batch = 0;  // factors in later batches are news to the submitter
 };
+
+// What submitting would leave to do. Changes nothing.
+[[nodiscard]] Submitted dry_run(Connection& db, const Submission& submission);
 
 class Scheduler {
  public:
@@ -48,7 +36,7 @@ class Scheduler {
   void unregister(i64 session);
 
   // The operator's.
-  Submission::Result submit(const Submission& submission);
+  Submitted submit(const Submission& submission);
   // Runs several steps, such as submissions, as one transaction.
   void change(const std::function<void(Transaction&)>& steps);
   JobStatus cancel(i64 job);

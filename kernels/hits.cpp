@@ -4,10 +4,9 @@
 
 #include <span>
 
-#include "common/errors.h"
-#include "common/modular.h"
+#include "common/base/errors.h"
+#include "common/base/threads.h"
 #include "common/verifier.h"
-#include "kernels/threads.h"
 
 namespace bydiv {
 namespace {
@@ -15,11 +14,11 @@ namespace {
 Findings sort_ascending_hits(const Task& task, std::span<const Hit> hits) {
   Findings findings;
   // Listing the exponent spares the verifier a test of its primality.
-  Block block{Exponents::list({2}), task.block.range, task.block.composite};
+  Block block = with_exponents(task.block, Exponents::list({2}));
   for (const Hit& hit : hits) {
     block.exponents.span = {hit.exponent, hit.exponent};
     block.exponents.listed[0] = hit.exponent;
-    const u128 residue = pow2_mod(hit.exponent, hit.divisor);
+    const u128 residue = block.form.residue(hit.divisor, hit.exponent);
     const u128 limit = task.witness_bits < kNoWitnesses ? hit.divisor >> task.witness_bits : 0;
     if (residue / 2 > limit) {
       throw DeviceError(fmt::format("the device computed a wrong residue of 2^{} modulo {}",
@@ -28,7 +27,7 @@ Findings sort_ascending_hits(const Task& task, std::span<const Hit> hits) {
     const bool factor = residue == 1 && check_factor(block, hit) == Verdict::kValid;
     if (factor) findings.factors.push_back(hit);
     // A factor of a prime exponent has passed every other test of a witness.
-    if (residue <= limit && ((factor && !block.composite) ||
+    if (residue <= limit && ((factor && block.form.has_k()) ||
                              check_witness(block, hit, task.witness_bits) == Verdict::kValid)) {
       findings.witnesses.push_back(hit);
     }
@@ -51,10 +50,7 @@ Findings sort_hits(const Task& task, std::vector<Hit> hits, int threads) {
                                              hits.data() + hits.size() * (part + 1) / count});
   });
   Findings all;
-  for (const Findings& part : parts) {
-    all.factors.insert(all.factors.end(), part.factors.begin(), part.factors.end());
-    all.witnesses.insert(all.witnesses.end(), part.witnesses.begin(), part.witnesses.end());
-  }
+  for (Findings& part : parts) append_findings(all, std::move(part));
   return all;
 }
 

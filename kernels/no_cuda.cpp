@@ -1,5 +1,5 @@
 // Stands in for kernels/cuda/ in a build without the CUDA Toolkit.
-#include "common/errors.h"
+#include "common/base/errors.h"
 #include "kernels/engine.h"
 
 namespace bydiv {

@@ -14,7 +14,7 @@ void SievingEngine::Harvest::add(const Batch& batch, const std::vector<Hit>& bat
   hits.insert(hits.end(), batch_hits.begin(), batch_hits.end());
   if (candidates == 0 || batch.windows[0].exponent == 1) return;  // no ladder ran
   const Progression typical{batch.windows[0].first, 0, batch.windows[0].exponent, kNoWitnesses};
-  with_ladder<double>(batch.band.form, [&]<class Ladder>(std::type_identity<Ladder>) {
+  with_ladder<double>(batch.band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
     const typename Ladder::Setup setup(typical, batch.band);
     ladder_operations +=
         static_cast<double>(candidates) * setup.schedule.steps * Ladder::kOperations;
@@ -61,7 +61,7 @@ Findings SievingEngine::search(const Task& task, Arithmetic arithmetic) {
   if (stepper && divisors.last > kMaxU64) {
     throw std::out_of_range("the stepper takes divisors below 2^64");
   }
-  if (!stepper && task.block.composite) {
+  if (!stepper && !task.block.form.has_k()) {
     throw std::invalid_argument("composite exponents need the stepper");
   }
   const std::vector<u64> exponents = list_exponents(task.block);

@@ -1,11 +1,5 @@
 # Generated headers are included as "proto/bydiv/v1/NAME.pb.h" and "...NAME.grpc.pb.h".
-set(schemas
-  benchmark
-  operator
-  results
-  types
-  worker
-)
+set(schemas benchmark operator results types worker)
 
 set(generated)
 foreach(name IN LISTS schemas)
@@ -28,8 +22,8 @@ target_compile_options(bydiv_proto_generated PRIVATE -w)
 target_include_directories(bydiv_proto_generated SYSTEM PUBLIC ${PROJECT_BINARY_DIR})
 target_link_libraries(bydiv_proto_generated PUBLIC gRPC::grpc++ protobuf::libprotobuf)
 
-add_library(bydiv_proto STATIC
-  convert.cpp
-  convert_benchmark.cpp
-)
-target_link_libraries(bydiv_proto PUBLIC bydiv_common bydiv_proto_generated)
+bydiv_library(bydiv_proto
+  SOURCES convert.cpp
+          convert_benchmark.cpp
+          convert_work.cpp
+  PUBLIC bydiv_common bydiv_proto_generated)

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "common/errors.h"
-#include "common/primality.h"
+#include "common/base/errors.h"
+#include "common/limits.h"
+#include "common/math/primality.h"
 #include "proto/bydiv/v1/results.pb.h"
 #include "proto/bydiv/v1/worker.pb.h"
-#include "proto/limits.h"
 
 namespace bydiv {
 namespace {
@@ -49,7 +49,7 @@ void to_proto(const Block& block, v1::Block* out) {
   to_proto(block.exponents, out->mutable_exponents());
   out->set_axis(static_cast<v1::Block::Axis>(block.range.axis));
   to_proto(block.range.span, out->mutable_range());
-  out->set_composite(block.composite);
+  out->set_composite(block.form == Form::kComposite);
 }
 
 void to_proto(const Assignment& assignment, v1::GimpsAssignment* out) {
@@ -118,8 +118,8 @@ Block from_proto(const v1::Block& message) {
   require(message.has_range(), "a block needs a range");
   Block block{from_proto(message.exponents()),
               {static_cast<Range::Axis>(message.axis()), from_proto(message.range())},
-              message.composite()};
-  if (block.composite) {
+              form_of(message)};
+  if (!block.form.has_k()) {
     require(block.range.axis == Range::Axis::kDivisor,
             "factors of composite exponents need not be 2kn + 1: give bits or divisors, not k");
     require(block.range.span.last <= kMaxU64,
@@ -197,7 +197,7 @@ int checked_witness_bits(u32 bits) {
 
 void check_method(const Block& block, Method method) {
   if (method == Method::kLadder) {
-    require(!block.composite, "the ladder cannot search composite exponents; the stepper can");
+    require(block.form.has_k(), "the ladder cannot search composite exponents; the stepper can");
   } else {
     require(divisor_hull(block).last <= kMaxU64, "the stepper takes divisors below 2^64 only");
   }

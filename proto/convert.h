@@ -45,6 +45,12 @@ void to_proto(std::span<const Hit> hits, v1::Hits* out);
 [[nodiscard]] Cut from_proto(v1::Lease_Cut cut);
 [[nodiscard]] std::optional<Method> from_proto(v1::Method method);
 
+// The form that a block, or a request about blocks, names.
+template <class Message>
+[[nodiscard]] Form form_of(const Message& message) {
+  return message.composite() ? Form::kComposite : Form::kMersenne;
+}
+
 // Returns a witness level from the wire, which must be 0 to 128.
 [[nodiscard]] int checked_witness_bits(u32 bits);
 

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "common/errors.h"
+#include "common/base/errors.h"
+#include "common/limits.h"
 #include "proto/bydiv/v1/benchmark.pb.h"
-#include "proto/limits.h"
 
 namespace bydiv {
 namespace {

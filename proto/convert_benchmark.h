@@ -1,7 +1,7 @@
 // Conversions for benchmark.proto, as in convert.h. Conclusions do not travel.
 #pragma once
 
-#include "common/benchmark.h"
+#include "common/base/benchmark.h"
 
 namespace bydiv {
 namespace v1 {

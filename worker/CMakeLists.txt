@@ -1,14 +1,11 @@
-add_library(bydiv_worker STATIC
-  connection.cpp
-  device_worker.cpp
-  grpc_link.cpp
-  lease_book.cpp
-  outage.cpp
-  self_test.cpp
-  slicer.cpp
-  worker.cpp
-)
-target_link_libraries(bydiv_worker
-  PUBLIC bydiv_common bydiv_kernels
-  PRIVATE bydiv_proto spdlog::spdlog Threads::Threads
-)
+# The lease loop and the self-test.
+bydiv_library(bydiv_worker
+  SOURCES device_worker.cpp
+          grpc_link.cpp
+          lease_book.cpp
+          self_test.cpp
+          slicer.cpp
+          worker.cpp
+  PUBLIC bydiv_client bydiv_kernels
+  PRIVATE spdlog::spdlog Threads::Threads)
+target_include_directories(bydiv_worker PRIVATE ${PROJECT_SOURCE_DIR}) # for the kernels' headers

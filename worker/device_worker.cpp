@@ -4,10 +4,10 @@
 
 #include <cstdlib>
 
+#include "client/outage.h"
+#include "common/base/errors.h"
 #include "common/cost.h"
-#include "common/errors.h"
-#include "proto/limits.h"
-#include "worker/outage.h"
+#include "common/limits.h"
 #include "worker/self_test.h"
 
 namespace bydiv::worker {
@@ -15,15 +15,15 @@ namespace {
 
 // The next lease is fetched when this much work is left: early enough for a slow network, and late
 // enough to follow new priorities and to leave the end of a job to whoever is free.
-constexpr Duration kLookAhead{2};
-constexpr Duration kFactorDelay{1};  // the longest that a factor waits for its report
+constexpr Seconds kLookAhead{2};
+constexpr Seconds kFactorDelay{1};  // the longest that a factor waits for its report
 // The device pauses with this many waiting, as in an outage: 32 MB.
 constexpr size_t kMaxUnreportedHits = 1 << 20;
 
 // A stop takes at most the sum of these.
-constexpr Duration kSliceGrace{1.2};
-constexpr Duration kReportGrace{2};
-constexpr Duration kSignOffGrace{0.6};
+constexpr Seconds kSliceGrace{1.2};
+constexpr Seconds kReportGrace{2};
+constexpr Seconds kSignOffGrace{0.6};
 
 // The destructors of statics would run under the feet of a thread that is still in the engine, or
 // wait for a hung GPU. Exit handlers run last in, first out.
@@ -75,7 +75,7 @@ bool DeviceWorker::faulted() {
 }
 
 void DeviceWorker::watch(const std::stop_token& stop) {
-  const Duration tick = std::min(Duration(0.5), options_.hang_limit / 8);
+  const Seconds tick = std::min(Seconds(0.5), options_.hang_limit / 8);
   Lock lock(mutex_);
   while (!changed_.wait_for(lock, stop, tick, [this] { return error_ || fetcher_done_; }) &&
          !stop.stop_requested()) {
@@ -121,12 +121,12 @@ void DeviceWorker::sign_off(std::jthread& reporter) {
 void DeviceWorker::test_device() {
   for (const Arithmetic arithmetic : arithmetics_) run_self_test(*engine_, arithmetic);
   const Device& device = engine_->device();
-  const Identity identity{options_.program_version,
-                          options_.name,
-                          device_id(device, options_.name),
-                          device.name,
-                          engine_->speed(arithmetics_[0]),
-                          arithmetics_.size() > 1 ? engine_->speed(arithmetics_[1]) : 0};
+  const Registration identity{options_.name,
+                              device_id(device, options_.name),
+                              device.name,
+                              options_.program_version,
+                              engine_->speed(arithmetics_[0]),
+                              arithmetics_.size() > 1 ? engine_->speed(arithmetics_[1]) : 0};
   update([&] {
     // The callback may refer to the caller's frame, which a stop takes away.
     if (options_.on_ready && !stopping_) options_.on_ready(device, arithmetics_[0], identity.speed);
@@ -138,7 +138,7 @@ void DeviceWorker::test_device() {
 
 void DeviceWorker::search_leases() {
   std::optional<Pace> pace;
-  std::tuple<u64, Method, bool> paced_for;
+  std::tuple<i64, Method, bool> paced_for;
   Lock lock(mutex_);
   const double nominal_speed = speed_;
   while (true) {
@@ -146,20 +146,20 @@ void DeviceWorker::search_leases() {
       return stopping_ || (book_.has_work() && book_.unreported_hits() < kMaxUnreportedHits);
     });
     if (stopping_) return;
-    const Assignment assignment = book_.begin_step();
-    const Lease& lease = *assignment.lease;
-    const std::tuple kind(lease.job, lease.task.method, lease.other_arithmetic);
+    const WorkLeft work = book_.begin_step();
+    const Offer& offer = *work.offer;
+    const std::tuple kind(offer.job, offer.task.method, offer.other_arithmetic);
     if (!pace || kind != paced_for) pace.emplace(nominal_speed, slice_);
     paced_for = kind;
-    searched_lease_ = lease.id;
+    searched_lease_ = offer.lease;
     lock.unlock();
     try {
-      std::optional<Step> step = search_next_step(assignment, *pace);
+      std::optional<Step> step = search_next_step(work, *pace);
       lock.lock();
-      book_.end_step(lease.id, std::move(step));
+      book_.end_step(offer.lease, std::move(step));
     } catch (const std::exception& error) {
       if (!lock) lock.lock();
-      book_.fail(lease.id, error.what());
+      book_.fail(offer.lease, error.what());
       faulted_ = true;
       throw DeviceError(fmt::format("{} failed: {}", device_name_, error.what()));
     }
@@ -168,34 +168,34 @@ void DeviceWorker::search_leases() {
   }
 }
 
-std::optional<Step> DeviceWorker::search_next_step(const Assignment& assignment, Pace& pace) {
-  const Lease& lease = *assignment.lease;
-  const Arithmetic arithmetic = lease.other_arithmetic ? arithmetics_.back() : arithmetics_.front();
-  Duration busy{};
+std::optional<Step> DeviceWorker::search_next_step(const WorkLeft& work, Pace& pace) {
+  const Offer& offer = *work.offer;
+  const Arithmetic arithmetic = offer.other_arithmetic ? arithmetics_.back() : arithmetics_.front();
+  Seconds busy{};
   const auto search_slice = [&](const Task& slice) -> std::optional<Findings> {
     Lock lock(mutex_);
-    if (stopping_ || !book_.is_wanted(lease.id)) return std::nullopt;
-    call_age_ = Duration::zero();
+    if (stopping_ || !book_.is_wanted(offer.lease)) return std::nullopt;
+    call_age_ = Seconds::zero();
     lock.unlock();
 
     const Steady::time_point start = Steady::now();
     Findings found = engine_->search(slice, arithmetic);
-    const Duration took = Steady::now() - start;
+    const Seconds took = Steady::now() - start;
     pace.observe(cost(slice.block, slice.method), took);
     busy += took;
-    spdlog::debug("{} searched a slice of job {} in {:.3f} s", device_name_, lease.job,
+    spdlog::debug("{} searched a slice of job {} in {:.3f} s", device_name_, offer.job,
                   took.count());
 
     lock.lock();
     call_age_.reset();
-    book_.count_slice(lease.id);
+    book_.count_slice(offer.lease);
     return found;
   };
   const Task step =
-      first_piece(task_piece(lease.task, lease.cut, assignment.left), lease.cut, pace.budget());
-  std::optional<Findings> found = search_step(step, lease.cut, pace, search_slice);
+      first_piece(task_piece(offer.task, offer.cut, work.left), offer.cut, pace.budget());
+  std::optional<Findings> found = search_step(step, offer.cut, pace, search_slice);
   if (!found) return std::nullopt;
-  return Step{extent(step.block, lease.cut), std::move(*found), busy};
+  return Step{extent(step.block, offer.cut), std::move(*found), busy};
 }
 
 bool DeviceWorker::wants_lease() const {
@@ -217,11 +217,11 @@ void DeviceWorker::fetch_leases(const std::stop_token& stop) {
       continue;
     }
 
-    Offer offer;
-    std::vector<u64> held;
+    Acquired answer;
+    std::vector<i64> held;
     const auto acquire = [&] {
       update([&] { held = book_.open_ids(); });
-      offer = link_->acquire(session->id, held, options_.exit_when_idle, stop);
+      answer = link_->acquire(session->id, held, options_.exit_when_idle, stop);
     };
     try {
       retry_through_outage(acquire, stop, options_.give_up);
@@ -229,12 +229,12 @@ void DeviceWorker::fetch_leases(const std::stop_token& stop) {
       if (error.kind() != CallError::Kind::kNotFound) throw;
       forget_session(session->id);
     }
-    if (offer.lease) {
-      spdlog::debug("{} leased a unit of job {}", device_name_, offer.lease->job);
+    if (answer.offer) {
+      spdlog::debug("{} leased a unit of job {}", device_name_, answer.offer->job);
       update([&] {
-        if (session_) book_.add(std::move(*offer.lease));
+        if (session_) book_.add(std::move(*answer.offer));
       });
-    } else if (offer.idle && options_.exit_when_idle) {
+    } else if (answer.idle && options_.exit_when_idle) {
       lock.lock();
       if (book_.size() == 0) return;
       changed_.wait(lock, stop, [this] { return book_.size() == 0; });
@@ -243,7 +243,7 @@ void DeviceWorker::fetch_leases(const std::stop_token& stop) {
 }
 
 void DeviceWorker::open_session(const std::stop_token& stop) {
-  Identity identity;
+  Registration identity;
   update([&] { identity = identity_.value_or(identity); });
   Session session;
   retry_through_outage([&] { session = link_->open_session(identity, stop); }, stop,
@@ -275,15 +275,15 @@ std::optional<Report> DeviceWorker::await_report(Steady::time_point last_report,
       last_report = Steady::now();  // a new lease is as good as a renewed one
       continue;
     }
-    const Duration quiet = Steady::now() - last_report;
-    const Duration interval = session_->report_interval;
+    const Seconds quiet = Steady::now() - last_report;
+    const Seconds interval = session_->report_interval;
     const auto due = quiet >= interval       ? LeaseBook::Due::kHeartbeat
                      : quiet >= kFactorDelay ? LeaseBook::Due::kFactors
                                              : LeaseBook::Due::kUrgentOnly;
-    const Duration until_more_is_due = due == LeaseBook::Due::kHeartbeat ? interval
-                                       : due == LeaseBook::Due::kFactors
-                                           ? interval - quiet
-                                           : std::min(interval, kFactorDelay) - quiet;
+    const Seconds until_more_is_due = due == LeaseBook::Due::kHeartbeat ? interval
+                                      : due == LeaseBook::Due::kFactors
+                                          ? interval - quiet
+                                          : std::min(interval, kFactorDelay) - quiet;
     std::optional<Report> report;
     changed_.wait_for(lock, stop, until_more_is_due, [&] {
       if (session_) report = book_.take_report(due);
@@ -295,21 +295,20 @@ std::optional<Report> DeviceWorker::await_report(Steady::time_point last_report,
 }
 
 // A report that finds its session gone is sent once more under the next one, for its factors.
-Receipt DeviceWorker::deliver(const Report& report, const std::stop_token& stop) {
+Receipt DeviceWorker::deliver(Report& report, const std::stop_token& stop) {
   Receipt receipt;
   for (int sessions = report.findings.factors.empty() ? 1 : 2; sessions > 0; --sessions) {
     Lock lock(mutex_);
     changed_.wait(lock, stop, [this] { return session_.has_value(); });
     if (!session_) break;
-    const u64 session = session_->id;
+    report.session = session_->id;
     lock.unlock();
     try {
-      retry_through_outage([&] { receipt = link_->report(session, report, stop); }, stop,
-                           options_.give_up);
+      retry_through_outage([&] { receipt = link_->report(report, stop); }, stop, options_.give_up);
       break;
     } catch (const CallError& error) {
       if (error.kind() != CallError::Kind::kNotFound) throw;
-      forget_session(session);
+      forget_session(report.session);
     }
   }
   return receipt;
@@ -336,7 +335,7 @@ void DeviceWorker::update(const std::function<void()>& edit) {
   changed_.notify_all();
 }
 
-void DeviceWorker::forget_session(u64 id) {
+void DeviceWorker::forget_session(i64 id) {
   update([&] {
     if (!session_ || session_->id != id) return;
     spdlog::warn("the coordinator no longer knows {}; registering again", device_name_);

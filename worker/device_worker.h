@@ -37,7 +37,7 @@ class DeviceWorker : public std::enable_shared_from_this<DeviceWorker> {
   // The searcher's thread.
   void test_device();
   void search_leases();
-  std::optional<Step> search_next_step(const Assignment& assignment, Pace& pace);
+  std::optional<Step> search_next_step(const WorkLeft& work, Pace& pace);
 
   // The fetcher's thread.
   void fetch_leases(const std::stop_token& stop);
@@ -47,13 +47,13 @@ class DeviceWorker : public std::enable_shared_from_this<DeviceWorker> {
   // The reporter's thread.
   void send_reports(const std::stop_token& stop);
   std::optional<Report> await_report(Steady::time_point last_report, const std::stop_token& stop);
-  Receipt deliver(const Report& report, const std::stop_token& stop);
+  Receipt deliver(Report& report, const std::stop_token& stop);
 
   // Runs a thread's body, keeps its error, and then sets `done`.
   void guard(bool& done, const std::function<void()>& body);
   // Runs `edit` under the lock and wakes the other threads.
   void update(const std::function<void()>& edit);
-  void forget_session(u64 id);
+  void forget_session(i64 id);
 
   const std::unique_ptr<SearchEngine> engine_;
   const std::shared_ptr<Link> link_;
@@ -64,14 +64,14 @@ class DeviceWorker : public std::enable_shared_from_this<DeviceWorker> {
   std::mutex mutex_;  // guards all below
   std::condition_variable_any changed_;
   LeaseBook book_;
-  std::optional<Identity> identity_;  // set once the device has passed its self-test
+  std::optional<Registration> identity_;  // set once the device has passed its self-test
   std::optional<Session> session_;
   double speed_ = 0;
-  Duration slice_;
+  Seconds slice_;
   // How long the watcher has seen the engine busy with one call. It counts its own ticks, so that a
   // process that was paused does not look hung.
-  std::optional<Duration> call_age_ = Duration::zero();
-  u64 searched_lease_ = 0;
+  std::optional<Seconds> call_age_ = Seconds::zero();
+  i64 searched_lease_ = 0;
   bool stopping_ = false;
   bool released_ = false;  // after the searcher has stopped: only reports are left
   bool searcher_done_ = false;

@@ -31,20 +31,20 @@ bool LeaseBook::Entry::has_factors() const {
 bool LeaseBook::Entry::must_report(Due due) const {
   if (closed) return has_factors();
   return due == Due::kHeartbeat || !left || hits() >= kHitsWorthAReport ||
-         ((due == Due::kFactors || lease->report_factors_at_once) && has_factors());
+         ((due == Due::kFactors || offer->report_factors_at_once) && has_factors());
 }
 
-void LeaseBook::add(Lease lease) {
-  if (find(lease.id) != nullptr) return;
-  const Interval<u128> all = extent(lease.task.block, lease.cut);
-  const double whole_cost = cost(lease.task.block, lease.task.method);
-  entries_.push_back({std::make_shared<const Lease>(std::move(lease)), all, whole_cost});
+void LeaseBook::add(Offer offer) {
+  if (find(offer.lease) != nullptr) return;
+  const Interval<u128> all = extent(offer.task.block, offer.cut);
+  const double whole_cost = cost(offer.task.block, offer.task.method);
+  entries_.push_back({std::make_shared<const Offer>(std::move(offer)), all, whole_cost});
 }
 
-std::vector<u64> LeaseBook::open_ids() const {
-  std::vector<u64> ids;
+std::vector<i64> LeaseBook::open_ids() const {
+  std::vector<i64> ids;
   for (const Entry& entry : entries_) {
-    if (!entry.closed) ids.push_back(entry.lease->id);
+    if (!entry.closed) ids.push_back(entry.offer->lease);
   }
   return ids;
 }
@@ -65,33 +65,33 @@ bool LeaseBook::has_work() const {
   return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.left.has_value(); });
 }
 
-Assignment LeaseBook::begin_step() {
+WorkLeft LeaseBook::begin_step() {
   for (Entry& entry : entries_) {
     if (!entry.left) continue;
     entry.searching = true;
-    return {entry.lease, *entry.left};
+    return {entry.offer, *entry.left};
   }
   throw std::logic_error("no lease has work left");
 }
 
-bool LeaseBook::is_wanted(u64 id) const {
+bool LeaseBook::is_wanted(i64 id) const {
   return std::ranges::any_of(
-      entries_, [&](const Entry& entry) { return entry.lease->id == id && entry.left; });
+      entries_, [&](const Entry& entry) { return entry.offer->lease == id && entry.left; });
 }
 
-void LeaseBook::count_slice(u64 id) {
+void LeaseBook::count_slice(i64 id) {
   if (Entry* entry = find(id)) ++entry->slices;
 }
 
-void LeaseBook::end_step(u64 id, std::optional<Step> step) {
+void LeaseBook::end_step(i64 id, std::optional<Step> step) {
   Entry* const entry = find(id);
   if (entry == nullptr) return;
   entry->searching = false;
-  if (step && entry->ending != Ending::kFailed) {
+  if (step && entry->ending != Report::Ending::kFailed) {
     if (entry->left && step->span.last < entry->left->last) {
       entry->left->first = step->span.last + 1;
-      const Lease& lease = *entry->lease;
-      entry->cost_left = cost(piece(lease.task.block, lease.cut, *entry->left), lease.task.method);
+      const Offer& offer = *entry->offer;
+      entry->cost_left = cost(piece(offer.task.block, offer.cut, *entry->left), offer.task.method);
     } else {
       entry->left.reset();
     }
@@ -100,12 +100,12 @@ void LeaseBook::end_step(u64 id, std::optional<Step> step) {
   drop_closed();
 }
 
-void LeaseBook::fail(u64 id, std::string error) {
+void LeaseBook::fail(i64 id, std::string error) {
   Entry* const entry = find(id);
   if (entry == nullptr) return;
   entry->steps.clear();
   entry->left.reset();
-  entry->ending = Ending::kFailed;
+  entry->ending = Report::Ending::kFailed;
   entry->error = std::move(error);
   end_step(id, std::nullopt);
 }
@@ -120,7 +120,7 @@ std::optional<Report> LeaseBook::take_report(Due due) {
   if (entry == entries_.end()) return std::nullopt;
 
   Report report;
-  report.lease = entry->lease->id;
+  report.lease = entry->offer->lease;
   report.slices = entry->slices;
   report.held = open_ids();
   std::erase(report.held, report.lease);
@@ -143,15 +143,16 @@ std::optional<Report> LeaseBook::take_report(Due due) {
 
 void LeaseBook::acknowledge(const Report& report, const Receipt& receipt) {
   for (Entry& entry : entries_) {
-    const bool reported = entry.lease->id == report.lease;
-    if (std::ranges::count(receipt.closed, entry.lease->id) != 0 ||
-        (reported && (!receipt.wanted || report.ending != Ending::kNone))) {
+    const bool reported = entry.offer->lease == report.lease;
+    if (std::ranges::count(receipt.closed, entry.offer->lease) != 0 ||
+        (reported && (!receipt.wanted || report.ending != Report::Ending::kNone))) {
       entry.closed = true;
       entry.left.reset();
     } else if (reported && entry.left) {
       entry.left = intersect(*entry.left, {0, receipt.wanted->last});
-    } else if (reported && entry.steps.empty() && entry.ending == Ending::kNone) {
-      entry.ending = Ending::kReleased;  // the coordinator waits for more than there is to give
+    } else if (reported && entry.steps.empty() && entry.ending == Report::Ending::kNone) {
+      entry.ending =
+          Report::Ending::kReleased;  // the coordinator waits for more than there is to give
     }
   }
   drop_closed();
@@ -159,7 +160,7 @@ void LeaseBook::acknowledge(const Report& report, const Receipt& receipt) {
 
 void LeaseBook::release_all() {
   for (Entry& entry : entries_) {
-    if (entry.left) entry.ending = Ending::kReleased;
+    if (entry.left) entry.ending = Report::Ending::kReleased;
     entry.left.reset();
     entry.searching = false;
   }
@@ -174,9 +175,9 @@ void LeaseBook::close_all() {
   drop_closed();
 }
 
-LeaseBook::Entry* LeaseBook::find(u64 id) {
+LeaseBook::Entry* LeaseBook::find(i64 id) {
   const auto found =
-      std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.lease->id == id; });
+      std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.offer->lease == id; });
   return found == entries_.end() ? nullptr : &*found;
 }
 

@@ -14,11 +14,11 @@ namespace bydiv::worker {
 struct Step {
   Interval<u128> span{};
   Findings findings;
-  Duration busy{};
+  Seconds busy{};
 };
 
-struct Assignment {
-  std::shared_ptr<const Lease> lease;
+struct WorkLeft {
+  std::shared_ptr<const Offer> offer;
   Interval<u128> left{};
 };
 
@@ -27,21 +27,21 @@ class LeaseBook {
   // What is due beside the reports that never wait.
   enum class Due { kUrgentOnly, kFactors, kHeartbeat };
 
-  void add(Lease lease);
+  void add(Offer offer);
 
   [[nodiscard]] size_t size() const { return entries_.size(); }
-  [[nodiscard]] std::vector<u64> open_ids() const;
+  [[nodiscard]] std::vector<i64> open_ids() const;
   [[nodiscard]] double cost_left() const;
   [[nodiscard]] size_t unreported_hits() const;
 
   // For the device. Each begin_step() is followed by one end_step() or fail().
   [[nodiscard]] bool has_work() const;
-  [[nodiscard]] Assignment begin_step();  // requires has_work()
-  [[nodiscard]] bool is_wanted(u64 id) const;
-  void count_slice(u64 id);
-  void end_step(u64 id, std::optional<Step> step);
+  [[nodiscard]] WorkLeft begin_step();  // requires has_work()
+  [[nodiscard]] bool is_wanted(i64 id) const;
+  void count_slice(i64 id);
+  void end_step(i64 id, std::optional<Step> step);
   // Also drops the lease's unreported steps: the device may have been wrong before it faulted.
-  void fail(u64 id, std::string error);
+  void fail(i64 id, std::string error);
 
   // For the reporter, one report at a time. It repeats a report until it can acknowledge it.
   [[nodiscard]] std::optional<Report> take_report(Due due);
@@ -54,14 +54,14 @@ class LeaseBook {
 
  private:
   struct Entry {
-    std::shared_ptr<const Lease> lease;
+    std::shared_ptr<const Offer> offer;
     std::optional<Interval<u128>> left;  // nothing once the device is done with it
     double cost_left = 0;
     std::deque<Step> steps = {};  // adjacent, and not yet in a report
     u64 slices = 0;
     bool searching = false;
     bool closed = false;
-    Ending ending = Ending::kNone;
+    Report::Ending ending = Report::Ending::kNone;
     std::string error = {};
 
     [[nodiscard]] size_t hits() const;
@@ -69,7 +69,7 @@ class LeaseBook {
     [[nodiscard]] bool must_report(Due due) const;
   };
 
-  [[nodiscard]] Entry* find(u64 id);
+  [[nodiscard]] Entry* find(i64 id);
   void drop_closed();
 
   std::deque<Entry> entries_;  // in the order of arrival, which is the order of searching

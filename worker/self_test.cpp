@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "common/errors.h"
-#include "common/numbers.h"
-#include "common/primality.h"
+#include "common/base/errors.h"
+#include "common/math/numbers.h"
+#include "common/math/primality.h"
 #include "common/verifier.h"
 
 namespace bydiv {
@@ -56,7 +56,7 @@ std::vector<Task> compared_tasks() {
   constexpr int kProbeWitnessBits = 1;
   std::vector<Task> tasks;
   for (const auto [p, bits] : kWitnessProbes) {
-    const u128 last = (all_ones(bits) - 1) / 2 / p;
+    const u128 last = Form().last_k(all_ones(bits), p);
     tasks.push_back({{Exponents::one(p), {Range::Axis::kK, {last - kProbedK, last}}},
                      Method::kLadder,
                      kProbeWitnessBits});
@@ -64,16 +64,17 @@ std::vector<Task> compared_tasks() {
   const Block sweep{{{1000, 1300}}, Range::bits(1, 17)};
   tasks.push_back({sweep, Method::kLadder, kProbeWitnessBits});
   tasks.push_back({sweep, Method::kStepper, kProbeWitnessBits});
-  tasks.push_back({{{{250, 270}}, Range::bits(1, 9), true}, Method::kStepper, kProbeWitnessBits});
+  tasks.push_back(
+      {{{{250, 270}}, Range::bits(1, 9), Form::kComposite}, Method::kStepper, kProbeWitnessBits});
   return tasks;
 }
 
 std::vector<u128> prime_candidates(const Block& block, u64 p) {
   std::vector<u128> candidates;
-  if (block.composite) {
+  if (!block.form.has_k()) {
     for (u128 q = block.range.span.first; q <= block.range.span.last; ++q) candidates.push_back(q);
-  } else if (const auto span = k_interval(block.range, p)) {
-    for (u128 k = span->first; k <= span->last; ++k) candidates.push_back(2 * k * p + 1);
+  } else if (const auto span = k_interval(block.range, p, block.form)) {
+    for (u128 k = span->first; k <= span->last; ++k) candidates.push_back(block.form.divisor(k, p));
   }
   std::erase_if(candidates, [](u128 q) { return !is_prime(q); });
   return candidates;
@@ -128,10 +129,10 @@ std::vector<Arithmetic> usable_arithmetics(const SearchEngine& engine, Arithmeti
 
 bool finds_factor(SearchEngine& engine, Arithmetic arithmetic, const Hit& factor, u64 before,
                   u64 length) {
-  const u128 k = factor.divisor / 2 / factor.exponent;
+  const u128 k = Form().last_k(factor.divisor, factor.exponent);
   const Interval<u128> span{
       k - std::min<u128>(before, k - 1),
-      std::min(k + (length - 1 - before), (kMaxU128 - 1) / 2 / factor.exponent)};
+      std::min(k + (length - 1 - before), Form().last_k(kMaxU128, factor.exponent))};
   const Task task{{Exponents::one(factor.exponent), {Range::Axis::kK, span}}};
   const std::vector<Hit> found = engine.search(task, arithmetic).factors;
   for (const Hit& hit : found) {

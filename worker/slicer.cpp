@@ -18,23 +18,19 @@ double least_worthwhile_cost(const Task& task, Cut cut) {
 
 }  // namespace
 
-Pace::Pace(double nominal_speed, Duration slice)
+Pace::Pace(double nominal_speed, Seconds slice)
     : least_budget_(nominal_speed * slice.count() / 1024),
       slice_(slice),
       speed_(nominal_speed),
       budget_(nominal_speed * slice.count() / kMaxPaceChange) {}
 
-void Pace::observe(double cost, Duration took) {
+void Pace::observe(double cost, Seconds took) {
   // A remnant that ended early is mostly overhead, and says little.
   if (cost < budget_ / 2 && took < slice_) return;
   const double fitting = cost * slice_.count() / std::max(took.count(), 1e-6);
   budget_ = std::clamp(fitting, budget_ / kMaxPaceChange, budget_ * kMaxPaceChange);
   budget_ = std::max(budget_, least_budget_);
   speed_ = std::max(fitting, budget_) / slice_.count();
-}
-
-Task task_piece(const Task& task, Cut cut, Interval<u128> part) {
-  return {piece(task.block, cut, part), task.method, task.witness_bits};
 }
 
 Task first_piece(const Task& task, Cut cut, double budget) {
@@ -60,21 +56,6 @@ std::optional<Findings> search_step(const Task& step, Cut cut, const Pace& pace,
   }
   sort_findings(all);
   return all;
-}
-
-void append_findings(Findings& all, Findings more) {
-  if (all.factors.empty() && all.witnesses.empty()) {
-    all = std::move(more);
-    return;
-  }
-  all.factors.insert(all.factors.end(), more.factors.begin(), more.factors.end());
-  all.witnesses.insert(all.witnesses.end(), more.witnesses.begin(), more.witnesses.end());
-}
-
-void sort_findings(Findings& findings) {
-  for (std::vector<Hit>* hits : {&findings.factors, &findings.witnesses}) {
-    if (!std::ranges::is_sorted(*hits)) std::ranges::sort(*hits);
-  }
 }
 
 }  // namespace bydiv::worker

@@ -5,10 +5,10 @@
 // side.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <optional>
 
+#include "common/base/time.h"
 #include "common/block.h"
 
 namespace bydiv::worker {
@@ -16,23 +16,19 @@ namespace bydiv::worker {
 // Turns the time that a slice should take into a cost, by timing the slices before it.
 class Pace {
  public:
-  using Duration = std::chrono::duration<double>;
-
   // Starts with short slices, since the cost model may be well off for a new kind of work.
-  Pace(double nominal_speed, Duration slice);
+  Pace(double nominal_speed, Seconds slice);
 
   [[nodiscard]] double budget() const { return budget_; }
   [[nodiscard]] double speed() const { return speed_; }
-  void observe(double cost, Duration took);
+  void observe(double cost, Seconds took);
 
  private:
   double least_budget_;
-  Duration slice_;
+  Seconds slice_;
   double speed_;
   double budget_;
 };
-
-[[nodiscard]] Task task_piece(const Task& task, Cut cut, Interval<u128> part);
 
 // The first piece of the task along `cut`, of about that cost.
 [[nodiscard]] Task first_piece(const Task& task, Cut cut, double budget);
@@ -43,9 +39,5 @@ using SliceSearch = std::function<std::optional<Findings>(const Task&)>;
 // Searches `step`, a piece along `cut`, in slices that follow the pace.
 [[nodiscard]] std::optional<Findings> search_step(const Task& step, Cut cut, const Pace& pace,
                                                   const SliceSearch& search);
-
-// Adds the findings of another part of a block. sort_findings() restores their order.
-void append_findings(Findings& all, Findings more);
-void sort_findings(Findings& findings);
 
 }  // namespace bydiv::worker

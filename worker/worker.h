@@ -20,10 +20,10 @@ struct Options {
   bool exit_when_idle = false;
   // Else the others carry on when a device fails its self-test or is refused by the coordinator.
   bool need_every_device = false;
-  std::optional<Duration> give_up = {};  // on a coordinator that stays away this long
+  std::optional<Seconds> give_up = {};  // on a coordinator that stays away this long
   // Long enough to hide the cost of a call, and short enough to stop promptly.
-  Duration slice{0.3};
-  Duration hang_limit{120};  // an engine call that takes longer is a device fault
+  Seconds slice{0.3};
+  Seconds hang_limit{120};  // an engine call that takes longer is a device fault
   // Called once for each device that passes its self-test, on that device's thread.
   std::function<void(const Device&, Arithmetic, double speed)> on_ready = {};
   // Called whenever the coordinator has accepted a device.

@@ -2,12 +2,12 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
-#include "cli/commands.h"
-#include "cli/endpoint.h"
-#include "cli/files/durable_file.h"
-#include "cli/operator_client.h"
-#include "cli/signals.h"
-#include "common/errors.h"
+#include "cli/commands/commands.h"
+#include "cli/running/endpoint.h"
+#include "cli/running/signals.h"
+#include "client/operator_client.h"
+#include "common/base/errors.h"
+#include "formats/text/durable_file.h"
 
 namespace bydiv {
 namespace {

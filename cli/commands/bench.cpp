@@ -1,11 +1,11 @@
 #include "worker/bench/bench.h"
 
-#include "cli/bench_output.h"
-#include "cli/bench_records.h"
-#include "cli/commands.h"
-#include "cli/endpoint.h"
-#include "cli/signals.h"
-#include "cli/worker_options.h"
+#include "cli/commands/commands.h"
+#include "cli/options/worker_options.h"
+#include "cli/output/bench_output.h"
+#include "cli/running/bench_records.h"
+#include "cli/running/endpoint.h"
+#include "cli/running/signals.h"
 
 namespace bydiv {
 namespace {

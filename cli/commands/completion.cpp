@@ -1,8 +1,7 @@
 // Completion for bash, written from the commands' declarations.
 #include <fmt/format.h>
 
-#include "cli/commands.h"
-#include "cli/program.h"
+#include "cli/commands/commands.h"
 
 namespace bydiv {
 namespace {

@@ -1,9 +1,9 @@
 // The three commands that change one thing: cancel, retry and lift-quarantine.
 #include <spdlog/spdlog.h>
 
-#include "cli/commands.h"
-#include "cli/endpoint.h"
-#include "cli/operator_client.h"
+#include "cli/commands/commands.h"
+#include "cli/running/endpoint.h"
+#include "client/operator_client.h"
 
 namespace bydiv {
 namespace {

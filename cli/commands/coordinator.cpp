@@ -1,15 +1,16 @@
-#include "coordinator/coordinator.h"
+#include "coordinator/service/coordinator.h"
 
 #include <spdlog/spdlog.h>
 
 #include <latch>
 
-#include "cli/commands.h"
-#include "cli/credentials.h"
-#include "cli/embedded.h"
-#include "cli/page_option.h"
-#include "cli/signals.h"
-#include "cli/source_options.h"
+#include "cli/commands/commands.h"
+#include "cli/options/page_option.h"
+#include "cli/options/source_options.h"
+#include "cli/running/embedded_system.h"
+#include "cli/running/signals.h"
+#include "client/credentials.h"
+#include "common/base/loopback.h"
 
 namespace bydiv {
 namespace {
@@ -50,7 +51,7 @@ void run_coordinator(const Arguments& arguments) {
   const bool secure = arguments.given("--credentials");
   spdlog::info("listening on {} {}; the database is {}", address.text(),
                secure ? "with TLS and tokens" : "without TLS or tokens", options.database.string());
-  if (!secure && !address.is_loopback()) {
+  if (!secure && !is_loopback_host(address.host)) {
     spdlog::warn("anyone who can reach that address can submit, cancel and report work");
   }
   signalled.wait();

@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "cli/commands.h"
-#include "cli/endpoint.h"
-#include "cli/files/result_calls.h"
-#include "cli/output.h"
-#include "cli/work_options.h"
-#include "common/errors.h"
+#include "cli/commands/commands.h"
+#include "cli/options/work_options.h"
+#include "cli/output/output.h"
+#include "cli/running/endpoint.h"
+#include "client/result_calls.h"
+#include "common/base/errors.h"
 
 namespace bydiv {
 namespace {
@@ -38,7 +38,7 @@ void run_coverage(const Arguments& arguments) {
   if (arguments.given("--bits")) {
     to_proto(read_bits(arguments.text("--bits")).span, request.mutable_target());
   }
-  const std::optional<Exponents> exponents = read_exponents(arguments, request.composite());
+  const std::optional<Exponents> exponents = read_exponents(arguments, form_of(request));
   if (!exponents) throw InputError("no exponents were given; name them like 66362159 or 1000:2000");
   const Endpoint source(read_source(arguments), Endpoint::Access::kRead);
 

@@ -1,9 +1,9 @@
-#include "cli/credentials.h"
+#include "client/credentials.h"
 
 #include <spdlog/spdlog.h>
 
-#include "cli/commands.h"
-#include "cli/split.h"
+#include "cli/commands/commands.h"
+#include "formats/text/text.h"
 
 namespace bydiv {
 namespace {

@@ -1,10 +1,10 @@
 #include <spdlog/spdlog.h>
 
-#include "cli/commands.h"
-#include "cli/endpoint.h"
-#include "cli/files/assignments.h"
-#include "cli/files/result_calls.h"
-#include "cli/files/times.h"
+#include "cli/commands/commands.h"
+#include "cli/gimps/assignments.h"
+#include "cli/running/endpoint.h"
+#include "client/result_calls.h"
+#include "formats/text/times.h"
 
 namespace bydiv {
 namespace {

@@ -1,12 +1,12 @@
 #include <spdlog/spdlog.h>
 
-#include "cli/commands.h"
-#include "cli/endpoint.h"
-#include "cli/files/import_spool.h"
-#include "cli/files/result_calls.h"
-#include "cli/output.h"
-#include "common/numbers.h"
-#include "proto/limits.h"
+#include "cli/commands/commands.h"
+#include "cli/output/output.h"
+#include "cli/running/endpoint.h"
+#include "cli/running/import_spool.h"
+#include "client/result_calls.h"
+#include "common/limits.h"
+#include "common/math/numbers.h"
 
 namespace bydiv {
 namespace {

@@ -1,9 +1,8 @@
 // The man page, written from the commands' declarations.
 #include <fmt/format.h>
 
-#include "cli/commands.h"
-#include "cli/program.h"
-#include "common/version.h"
+#include "cli/commands/commands.h"
+#include "common/base/version.h"
 
 namespace bydiv {
 namespace {

@@ -1,12 +1,12 @@
-#include "cli/commands.h"
-#include "cli/endpoint.h"
-#include "cli/files/result_calls.h"
-#include "cli/files/times.h"
-#include "cli/output.h"
-#include "cli/wording.h"
-#include "cli/work_options.h"
-#include "common/errors.h"
-#include "common/numbers.h"
+#include "cli/commands/commands.h"
+#include "cli/options/work_options.h"
+#include "cli/output/output.h"
+#include "cli/output/quantities.h"
+#include "cli/running/endpoint.h"
+#include "client/result_calls.h"
+#include "common/base/errors.h"
+#include "common/math/numbers.h"
+#include "formats/text/times.h"
 
 namespace bydiv {
 namespace {
@@ -41,7 +41,8 @@ Cell decimal_cell(const std::string& digits) {
 
 void run_results(const Arguments& arguments) {
   v1::ListFactorsRequest request = read_factor_filters(arguments);
-  const Exponents exponents = read_exponents(arguments, true).value_or(Exponents{{2, kMaxU64}});
+  const Exponents exponents =
+      read_exponents(arguments, Form::kComposite).value_or(Exponents{{2, kMaxU64}});
   const Endpoint source(read_source(arguments), Endpoint::Access::kRead);
 
   Output output(read_format(arguments));

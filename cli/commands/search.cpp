@@ -1,10 +1,11 @@
-#include "cli/commands.h"
-#include "cli/embedded.h"
-#include "cli/files/assignments.h"
-#include "cli/files/worktodo_search.h"
-#include "cli/jobs.h"
-#include "cli/source_options.h"
-#include "coordinator/coordinator.h"
+#include "cli/commands/commands.h"
+#include "cli/gimps/assignments.h"
+#include "cli/gimps/worktodo_search.h"
+#include "cli/options/source_options.h"
+#include "cli/options/work_options.h"
+#include "cli/running/embedded_system.h"
+#include "cli/running/job_following.h"
+#include "coordinator/service/coordinator.h"
 
 namespace bydiv {
 namespace {

@@ -2,13 +2,14 @@
 
 #include <random>
 
-#include "cli/commands.h"
-#include "cli/device_options.h"
-#include "cli/files/table_reader.h"
-#include "cli/output.h"
-#include "common/errors.h"
-#include "common/primality.h"
+#include "cli/commands/commands.h"
+#include "cli/options/device_options.h"
+#include "cli/output/output.h"
+#include "common/base/errors.h"
+#include "common/base/time.h"
+#include "common/math/primality.h"
 #include "common/verifier.h"
+#include "formats/text/table_reader.h"
 #include "worker/self_test.h"
 
 namespace bydiv {
@@ -66,7 +67,7 @@ void run_selftest(const Arguments& arguments) {
       const size_t missed = count_missed(*engine, arithmetic, factors, seed);
       // A table is run alone, so that it lists every miss of a faulty device.
       const size_t cases = factors.empty() ? run_self_test(*engine, arithmetic) : factors.size();
-      const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+      const Seconds took = std::chrono::steady_clock::now() - start;
       rows.push_back({engine->device().name, engine->device().id, arithmetic_name(arithmetic),
                       cases, cases - missed, missed, took.count()});
       all_missed += missed;

@@ -3,12 +3,12 @@
 
 #include <cmath>
 
-#include "cli/commands.h"
-#include "cli/endpoint.h"
-#include "cli/jobs.h"
-#include "cli/signals.h"
-#include "cli/wording.h"
-#include "worker/outage.h"
+#include "cli/commands/commands.h"
+#include "cli/output/quantities.h"
+#include "cli/running/endpoint.h"
+#include "cli/running/job_following.h"
+#include "cli/running/signals.h"
+#include "client/outage.h"
 
 namespace bydiv {
 namespace {
@@ -21,21 +21,6 @@ Cell k_rate_cell(const v1::Amount& rate) {
 
 Cell credit_rate_cell(const v1::Amount& rate) { return rate.ghz_days() * 86'400; }
 
-std::string_view device_state_name(const v1::Device& device) {
-  switch (device.state()) {
-    case v1::Device::STATE_OFFLINE:
-      return "offline";
-    case v1::Device::STATE_IDLE:
-      return "idle";
-    case v1::Device::STATE_WORKING:
-      return "working";
-    case v1::Device::STATE_QUARANTINED:
-      return "quarantined";
-    default:
-      return "unknown";
-  }
-}
-
 void print_job_table(const FleetStatus& status, Output& output) {
   output.table("jobs",
                {"job", "state", "priority", "progress", "time_left", "k_per_second",
@@ -43,7 +28,7 @@ void print_job_table(const FleetStatus& status, Output& output) {
                "No jobs.");
   for (const v1::Job& job : status.jobs()) {
     const double done = job_progress(job);
-    output.row({job.id(), job_state_name(job), job.priority(),
+    output.row({job.id(), state_name(job), job.priority(),
                 Cell(done).shown_as(fmt::format("{:.1f}%", std::floor(done * 1000) / 10)),
                 job.has_seconds_left()
                     ? Cell(job.seconds_left()).shown_as(duration_words(job.seconds_left()))
@@ -60,7 +45,7 @@ void print_worker_table(const FleetStatus& status, Output& output) {
                "No workers.");
   for (const v1::Device& device : status.devices()) {
     const double ago = std::max(std::round(status.now() - device.last_seen()), 0.0);
-    output.row({device.worker_name(), device_state_name(device),
+    output.row({device.worker_name(), state_name(device),
                 Cell(utc_words(device.last_seen()))
                     .shown_as(ago == 0 ? "now" : duration_words(ago) + " ago"),
                 k_rate_cell(device.rate()), credit_rate_cell(device.rate()), device.units(),
@@ -110,7 +95,7 @@ FleetStatus fetch_status(const Source& source, const Arguments& arguments,
 }
 
 void watch_status(const Source& source, const Arguments& arguments) {
-  const std::chrono::duration<double> interval(arguments.real("--interval", 0.1, 86'400));
+  const Seconds interval(arguments.real("--interval", 0.1, 86'400));
   const bool text = read_format(arguments) == Format::kText;
   const bool redraw = text && isatty(STDOUT_FILENO) == 1;
   const std::stop_token stop = stop_on_signals();

@@ -1,10 +1,10 @@
-#include <spdlog/spdlog.h>
 
-#include "cli/commands.h"
-#include "cli/endpoint.h"
-#include "cli/files/assignments.h"
-#include "cli/jobs.h"
-#include "cli/signals.h"
+#include "cli/commands/commands.h"
+#include "cli/gimps/assignments.h"
+#include "cli/options/work_options.h"
+#include "cli/running/endpoint.h"
+#include "cli/running/job_following.h"
+#include "cli/running/signals.h"
 
 namespace bydiv {
 namespace {
@@ -52,7 +52,7 @@ void run_submit(const Arguments& arguments) {
   if (arguments.given("--wait")) return wait_for_answer(connection, submitted, format);
   print_record(format, {{"job", job.id()},
                         {"work", job.description()},
-                        {"state", job_state_name(job)},
+                        {"state", state_name(job)},
                         {"already_known", submitted.already_known()}});
 }
 

@@ -1,11 +1,11 @@
-#include "coordinator/verify.h"
+#include "coordinator/trust/verify.h"
 
 #include <spdlog/spdlog.h>
 
-#include "cli/commands.h"
-#include "cli/device_options.h"
-#include "cli/output.h"
-#include "cli/source_options.h"
+#include "cli/commands/commands.h"
+#include "cli/options/device_options.h"
+#include "cli/options/source_options.h"
+#include "cli/output/output.h"
 #include "worker/self_test.h"
 
 namespace bydiv {

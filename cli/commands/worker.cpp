@@ -1,10 +1,10 @@
 #include <spdlog/spdlog.h>
 
-#include "cli/bench_records.h"
-#include "cli/commands.h"
-#include "cli/endpoint.h"
-#include "cli/signals.h"
-#include "cli/worker_options.h"
+#include "cli/commands/commands.h"
+#include "cli/options/worker_options.h"
+#include "cli/running/bench_records.h"
+#include "cli/running/endpoint.h"
+#include "cli/running/signals.h"
 
 namespace bydiv {
 namespace {
@@ -19,7 +19,7 @@ void run_worker(const Arguments& arguments) {
   worker::Options options = make_worker_options(name, devices);
   options.exit_when_idle = arguments.given("--exit-when-idle");
   if (arguments.given("--give-up-seconds")) {
-    options.give_up = worker::Duration(arguments.real("--give-up-seconds", 0, 1e9));
+    options.give_up = Seconds(arguments.real("--give-up-seconds", 0, 1e9));
   }
   options.on_session = [&](const std::string& device_id) {
     spdlog::info("{} is registered with the coordinator at {}", device_id, remote.address.text());

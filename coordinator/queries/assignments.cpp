@@ -3,12 +3,12 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
-#include "common/numbers.h"
-#include "coordinator/job_factors.h"
-#include "coordinator/wire.h"
+#include "common/limits.h"
+#include "common/math/numbers.h"
+#include "coordinator/jobs/job_factors.h"
+#include "coordinator/queries/status_messages.h"
 #include "proto/bydiv/v1/results.pb.h"
 #include "proto/convert.h"
-#include "proto/limits.h"
 
 namespace bydiv {
 namespace {
@@ -27,7 +27,7 @@ AssignedJob make_assigned_job(const v1::GimpsAssignment& message, const v1::JobS
                .assigned = true};
   if (rules.has_witness_bits()) spec.witness_bits = checked_witness_bits(rules.witness_bits());
   if (spec.method) check_method(spec.block, *spec.method);
-  return {std::move(work), Submission(std::move(spec), ExponentList(), priority)};
+  return {std::move(work), Submission(std::move(spec), {}, priority)};
 }
 
 // A line that was taken before goes on: the factor may be its own, and not yet reported.
@@ -93,13 +93,13 @@ void enter_assignments(Scheduler& scheduler, const v1::SubmitAssignmentsRequest&
     return scheduler.store().read([&](Connection& db) {
       for_each_wanted(db, [&](const AssignedJob& job, v1::AssignmentStatus& status) {
         to_proto(job.work, status.mutable_assignment());
-        to_proto(job.submission.estimate(db).status, status.mutable_job());
+        to_proto(dry_run(db, job.submission).status, status.mutable_job());
       });
     });
   }
   scheduler.change([&](Transaction& tx) {
     for_each_wanted(tx.db, [&](const AssignedJob& job, v1::AssignmentStatus& status) {
-      const i64 id = job.submission.enter(tx).status.job.id;
+      const i64 id = job.submission.enter(tx);
       describe_assignment(tx.db, record_assignment(tx.db, job.work, id), status);
     });
   });

@@ -1,8 +1,8 @@
 #include "coordinator/queries/coverage.h"
 
-#include "common/numbers.h"
-#include "coordinator/geometry.h"
-#include "coordinator/queries/profile.h"
+#include "coordinator/ledger/geometry.h"
+#include "coordinator/queries/depth_and_gaps.h"
+#include "coordinator/queries/paging.h"
 #include "proto/bydiv/v1/results.pb.h"
 #include "proto/convert.h"
 
@@ -96,19 +96,11 @@ u64 collect_listed(LedgerWalk& walk, const Block& window, const Exponents& wante
 void list_coverage(Connection& db, const v1::ListCoverageRequest& request,
                    v1::ListCoverageResponse& page) {
   const Exponents wanted = from_proto(request.exponents());
-  if (wanted.selection == Exponents::Selection::kExceptListed) {
-    throw InputError("the exponents must be a span or a list");
-  }
-  const bool composite = request.composite();
+  const Form form = form_of(request);
   const auto target =
       request.has_target() ? std::optional(from_proto(request.target())) : std::nullopt;
-  Interval<u64> rest = wanted.span;
-  if (!request.page_token().empty()) {
-    rest.first = static_cast<u64>(parse_number(request.page_token(), "page token", rest.last));
-    rest.first = std::max(rest.first, wanted.span.first);
-  }
-
-  const Block window = page_window(db, {{rest}, Range::bits(0, composite ? 64 : 128), composite});
+  const Interval<u64> rest = span_of_page(wanted, request.page_token());
+  const Block window = page_window(db, {{rest}, Range::bits(0, form.has_k() ? 128 : 64), form});
   LedgerWalk walk(coverage_near(db, window));
   std::vector<CoveredRun> runs;
   const u64 through = wanted.selection == Exponents::Selection::kOnlyListed
@@ -120,11 +112,11 @@ void list_coverage(Connection& db, const v1::ListCoverageRequest& request,
     v1::CoverageRun& run = *page.add_runs();
     run.set_exponent_first(exponents.first);
     run.set_exponent_last(exponents.last);
-    describe_profile(profile, exponents, composite, target, run);
+    describe_profile(profile, exponents, form, target, run);
     run.set_factor_count(
         db.find<u64>(
               "SELECT count(*) FROM factor WHERE exponent BETWEEN ? AND ? AND composite <= ?",
-              exponents, composite)
+              exponents, form)
             .value_or(0));
   }
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "common/cost.h"
-#include "coordinator/ledger.h"
+#include "coordinator/ledger/ledger.h"
 #include "proto/bydiv/v1/results.pb.h"
 
 namespace bydiv {
@@ -41,8 +41,8 @@ std::vector<MapColumn> map_columns(Interval<u64> view) {
   return columns;
 }
 
-double exponents_in(Interval<u64> span, bool composite) {
-  return std::max(1.0, exponent_count({{span}, {}, composite}));
+double exponents_in(Interval<u64> span, Form form) {
+  return std::max(1.0, exponent_count({{span}, {}, form}));
 }
 
 // The exponents of the row that lie in `part` of its span.
@@ -52,7 +52,7 @@ double row_exponents(const Block& row, Interval<u64> part) {
                                           std::ranges::lower_bound(list, part.first));
   if (row.exponents.selection == Exponents::Selection::kOnlyListed) return listed;
   if (row.exponents.span.first == row.exponents.span.last) return 1;
-  return std::max(0.0, exponents_in(part, row.composite) - listed);
+  return std::max(0.0, exponents_in(part, row.form) - listed);
 }
 
 void paint_row(const Block& row, Source source, std::vector<MapColumn>& columns) {
@@ -82,13 +82,14 @@ void copy_levels(const LevelCounts& counts, Field& field) {
 
 void map_depth(Connection& db, const v1::GetDepthMapRequest& request,
                v1::GetDepthMapResponse& map) {
-  const bool composite = !db.exists("SELECT 1 FROM ledger WHERE composite = 0");
+  const Form form =
+      db.exists("SELECT 1 FROM ledger WHERE composite = 0") ? Form::kMersenne : Form::kComposite;
   Interval<u64> view{std::max<u64>(request.first(), 2), request.last()};
   if (!request.has_first() || !request.has_last()) {
     Query ends = db.query(
         "SELECT coalesce(min(exponent_first), 2), coalesce(max(exponent_last), 2) FROM ledger "
         "WHERE +composite = ?",
-        composite);
+        form);
     ends.next();
     const auto all = ends.get<Interval<u64>>();
     view = {request.has_first() ? view.first : all.first,
@@ -100,7 +101,7 @@ void map_depth(Connection& db, const v1::GetDepthMapRequest& request,
   Query rows = db.query(
       "SELECT imported, {block} FROM ledger "
       "WHERE +composite = ? AND exponent_last >= ? AND exponent_first <= ?",
-      composite, view);
+      form, view);
   while (rows.next()) {
     const auto source = rows.get<Source>();
     paint_row(rows.get<Block>(), source, columns);
@@ -109,7 +110,7 @@ void map_depth(Connection& db, const v1::GetDepthMapRequest& request,
     v1::GetDepthMapResponse::Column& out = *map.add_columns();
     out.set_first(column.span.first);
     out.set_last(column.span.last);
-    out.set_exponents(static_cast<float>(exponents_in(column.span, composite)));
+    out.set_exponents(static_cast<float>(exponents_in(column.span, form)));
     copy_levels(column.searched, *out.mutable_searched());
     copy_levels(column.imported, *out.mutable_imported());
   }

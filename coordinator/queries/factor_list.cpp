@@ -3,8 +3,8 @@
 #include <span>
 #include <utility>
 
-#include "common/numbers.h"
-#include "coordinator/job_factors.h"
+#include "coordinator/jobs/job_factors.h"
+#include "coordinator/queries/paging.h"
 #include "proto/bydiv/v1/results.pb.h"
 #include "proto/convert.h"
 
@@ -102,14 +102,7 @@ void list_factors(Connection& db, const v1::ListFactorsRequest& request,
                   v1::ListFactorsResponse& page) {
   const Exponents wanted =
       request.has_exponents() ? from_proto(request.exponents()) : Exponents{{2, kMaxU64}};
-  if (wanted.selection == Exponents::Selection::kExceptListed) {
-    throw InputError("the exponents must be a span or a list");
-  }
-  Interval<u64> rest = wanted.span;
-  if (!request.page_token().empty()) {
-    rest.first = std::max(
-        rest.first, static_cast<u64>(parse_number(request.page_token(), "page token", rest.last)));
-  }
+  const Interval<u64> rest = span_of_page(wanted, request.page_token());
   FactorListing filling(db, request, page);
   if (request.has_job()) {
     return filling.add_answer_of(load_job(db, static_cast<i64>(request.job())), wanted, rest);

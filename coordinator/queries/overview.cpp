@@ -1,10 +1,10 @@
 #include "coordinator/queries/overview.h"
 
-#include "common/primality.h"
+#include "common/math/primality.h"
+#include "coordinator/leasing/status.h"
 #include "coordinator/queries/coverage.h"
 #include "coordinator/queries/factor_list.h"
-#include "coordinator/status.h"
-#include "coordinator/wire.h"
+#include "coordinator/queries/status_messages.h"
 #include "proto/bydiv/v1/results.pb.h"
 #include "proto/convert.h"
 

@@ -3,8 +3,9 @@
 #include <grpcpp/security/auth_metadata_processor.h>
 #include <grpcpp/security/server_credentials.h>
 
-#include "common/loopback.h"
-#include "proto/limits.h"
+#include "common/base/loopback.h"
+#include "common/base/sha256.h"
+#include "common/limits.h"
 
 namespace bydiv {
 namespace {
@@ -30,7 +31,7 @@ class TokenCheck final : public grpc::AuthMetadataProcessor {
     const std::string_view prefix = kAuthorizationPrefix;
     if (!bearer.starts_with(prefix)) return {grpc::UNAUTHENTICATED, "the token is missing"};
     // The time of these comparisons can tell of a hash at most, which does not give the token.
-    const std::string hash = hash_token(bearer.substr(prefix.size()));
+    const std::string hash = sha256_hex(bearer.substr(prefix.size()));
     if (std::ranges::count(operators_, hash) > 0) return grpc::Status::OK;
     if (std::ranges::count(workers_, hash) == 0) {
       return {grpc::UNAUTHENTICATED, "the token is wrong"};

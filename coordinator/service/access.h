@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "coordinator/coordinator.h"
+#include "coordinator/service/coordinator.h"
 
 namespace grpc {
 class ServerCredentials;

@@ -1,6 +1,6 @@
-#include "coordinator/benchmarks.h"
-#include "coordinator/service/answer.h"
+#include "coordinator/service/call_status.h"
 #include "coordinator/service/services.h"
+#include "coordinator/store/benchmarks.h"
 #include "coordinator/store/store.h"
 #include "proto/bydiv/v1/benchmark.grpc.pb.h"
 #include "proto/convert_benchmark.h"

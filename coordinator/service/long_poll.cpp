@@ -2,7 +2,7 @@
 
 #include <grpcpp/server_context.h>
 
-#include "proto/limits.h"
+#include "common/limits.h"
 
 namespace bydiv {
 

@@ -1,16 +1,17 @@
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
-#include "common/numbers.h"
-#include "coordinator/job_factors.h"
-#include "coordinator/service/answer.h"
+#include "common/limits.h"
+#include "common/math/numbers.h"
+#include "coordinator/jobs/job_factors.h"
+#include "coordinator/queries/status_messages.h"
+#include "coordinator/service/call_status.h"
 #include "coordinator/service/long_poll.h"
 #include "coordinator/service/services.h"
 #include "coordinator/service/snapshot.h"
-#include "coordinator/wire.h"
 #include "proto/bydiv/v1/operator.grpc.pb.h"
 #include "proto/convert.h"
-#include "proto/limits.h"
+#include "proto/convert_work.h"
 
 namespace bydiv {
 namespace {
@@ -65,9 +66,9 @@ bool read_job_news(Connection& db, const v1::WatchJobRequest& request, v1::Watch
   return status.job.state != JobState::kActive || out.factors().exponent_gaps_size() > 0;
 }
 
-ExponentList read_exponent_list(const v1::SubmitRequest& first,
-                                grpc::ServerReader<v1::SubmitRequest>& stream) {
-  ExponentList list(first.spec().block().composite());
+ExponentSet read_exponent_list(const v1::SubmitRequest& first,
+                               grpc::ServerReader<v1::SubmitRequest>& stream) {
+  ExponentSet list;
   const auto append = [&](const v1::SubmitRequest& part) {
     const std::span exponents(part.exponents().data(), part.exponents_size());
     if (exponents.size() > kMaxExponentsPerMessage ||
@@ -96,13 +97,13 @@ class OperatorHandlers final : public v1::OperatorService::Service {
     return answer([&] {
       v1::SubmitRequest first;
       if (!stream->Read(&first)) throw InputError("no job was sent");
-      ExponentList list = read_exponent_list(first, *stream);
+      ExponentSet list = read_exponent_list(first, *stream);
       // A broken stream ends like a whole one.
       if (call->IsCancelled()) throw InputError("the job was not sent to its end");
       JobSpec spec = from_proto(first.spec(), list.span());
       const Submission submission(std::move(spec), std::move(list), first.priority());
-      const Submission::Result result =
-          first.dry_run() ? store_.read([&](Connection& db) { return submission.estimate(db); })
+      const Submitted result =
+          first.dry_run() ? store_.read([&](Connection& db) { return dry_run(db, submission); })
                           : scheduler_.submit(submission);
       to_proto(result.status, response->mutable_job());
       response->set_already_known(result.already_known);

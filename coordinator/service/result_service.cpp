@@ -1,13 +1,12 @@
-#include "coordinator/service/result_service.h"
-
-#include "coordinator/import.h"
 #include "coordinator/queries/assignments.h"
 #include "coordinator/queries/coverage.h"
 #include "coordinator/queries/depth_map.h"
 #include "coordinator/queries/factor_list.h"
+#include "coordinator/queries/import.h"
 #include "coordinator/queries/overview.h"
 #include "coordinator/scheduler.h"
-#include "coordinator/service/answer.h"
+#include "coordinator/service/call_status.h"
+#include "coordinator/service/services.h"
 #include "proto/bydiv/v1/results.grpc.pb.h"
 
 namespace bydiv {

@@ -14,6 +14,7 @@ class Store;
 
 [[nodiscard]] std::unique_ptr<grpc::Service> make_worker_service(Scheduler& scheduler);
 [[nodiscard]] std::unique_ptr<grpc::Service> make_operator_service(Scheduler& scheduler);
+[[nodiscard]] std::unique_ptr<grpc::Service> make_result_service(Scheduler& scheduler);
 [[nodiscard]] std::unique_ptr<grpc::Service> make_benchmark_service(Store& store);
 
 }  // namespace bydiv

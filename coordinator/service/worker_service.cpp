@@ -1,40 +1,15 @@
 #include <fmt/format.h>
 
-#include "coordinator/service/answer.h"
+#include "common/limits.h"
+#include "coordinator/service/call_status.h"
 #include "coordinator/service/long_poll.h"
 #include "coordinator/service/services.h"
 #include "proto/bydiv/v1/worker.grpc.pb.h"
 #include "proto/convert.h"
-#include "proto/limits.h"
+#include "proto/convert_work.h"
 
 namespace bydiv {
 namespace {
-
-static_assert(v1::ReportRequest::ENDING_RELEASED == int(Report::Ending::kReleased));
-static_assert(v1::ReportRequest::ENDING_FAILED == int(Report::Ending::kFailed));
-
-Report read_report(const v1::ReportRequest& request) {
-  if (!v1::ReportRequest::Ending_IsValid(request.ending())) throw InputError("unknown ending");
-  return {.session = static_cast<i64>(request.session()),
-          .lease = static_cast<i64>(request.lease()),
-          .searched =
-              request.has_searched() ? std::optional(from_proto(request.searched())) : std::nullopt,
-          .findings = {from_proto(request.factors()), from_proto(request.witnesses())},
-          .busy = Seconds(request.busy_seconds()),
-          .slices = request.slices(),
-          .held = {request.held().begin(), request.held().end()},
-          .ending = static_cast<Report::Ending>(request.ending()),
-          .error = request.error()};
-}
-
-void write_offer(const Offer& offer, v1::Lease* out) {
-  out->set_id(offer.lease);
-  out->set_job(offer.job);
-  to_proto(offer.task, out->mutable_task());
-  out->set_cut(to_proto(offer.cut));
-  if (offer.other_arithmetic) out->set_arithmetic(v1::Lease::ARITHMETIC_OTHER);
-  out->set_report_factors_at_once(offer.report_factors_at_once);
-}
 
 class WorkerHandlers final : public v1::WorkerService::Service {
  public:
@@ -67,7 +42,7 @@ class WorkerHandlers final : public v1::WorkerService::Service {
                   result = scheduler_.acquire(static_cast<i64>(request->session()), held);
                   return result.offer || (result.idle && request->return_when_idle());
                 });
-      if (result.offer) write_offer(*result.offer, response->mutable_lease());
+      if (result.offer) to_proto(*result.offer, response->mutable_lease());
       response->set_idle(result.idle);
     });
   }
@@ -75,7 +50,7 @@ class WorkerHandlers final : public v1::WorkerService::Service {
   grpc::Status Report(grpc::ServerContext* /*call*/, const v1::ReportRequest* request,
                       v1::ReportResponse* response) override {
     return answer([&] {
-      const Receipt receipt = scheduler_.report(read_report(*request));
+      const Receipt receipt = scheduler_.report(from_proto(*request));
       if (receipt.wanted) to_proto(*receipt.wanted, response->mutable_wanted());
       response->mutable_closed()->Add(receipt.closed.begin(), receipt.closed.end());
     });

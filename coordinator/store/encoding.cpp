@@ -1,14 +1,13 @@
 #include "coordinator/store/encoding.h"
 
 #include <fmt/format.h>
-#include <openssl/sha.h>
 
-#include <array>
 #include <stdexcept>
 
 namespace bydiv {
 namespace {
 
+// The same bytes as Protobuf's varints, which end at 64 bits: a divisor can be wider.
 void put_varint(u128 value, std::string& out) {
   for (; value >= 0x80; value >>= 7) out.push_back(static_cast<char>(value | 0x80));
   out.push_back(static_cast<char>(value));
@@ -48,25 +47,6 @@ std::vector<Hit> take_hits(std::string_view& in) {
 
 }  // namespace
 
-Blob encode_list(std::span<const u64> ascending) {
-  Blob blob;
-  u64 previous = 0;
-  for (const u64 value : ascending) {
-    put_varint(value - previous, blob.bytes);
-    previous = value;
-  }
-  return blob;
-}
-
-std::vector<u64> decode_list(std::string_view bytes) {
-  std::vector<u64> list;
-  for (u64 value = 0; !bytes.empty();) {
-    value += static_cast<u64>(take_varint(bytes));
-    list.push_back(value);
-  }
-  return list;
-}
-
 Blob encode_findings(const Findings& findings) {
   Blob blob;
   put_hits(findings.factors, blob.bytes);
@@ -81,19 +61,13 @@ Findings decode_findings(std::string_view bytes) {
   return findings;
 }
 
-std::string sha256_hex(std::string_view bytes) {
-  std::array<u8, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const u8*>(bytes.data()), bytes.size(), digest.data());
-  return fmt::format("{:02x}", fmt::join(digest, ""));
-}
-
 std::string identity_of(const Block& block) {
   const Exponents& exponents = block.exponents;
-  return fmt::format("{:d} {} {} {} {} {} {} {} ", block.composite, exponents.span.first,
-                     exponents.span.last, static_cast<int>(exponents.selection),
-                     static_cast<int>(block.range.axis), block.range.span.first,
-                     block.range.span.last, exponents.listed.size()) +
-         encode_list(exponents.listed).bytes;
+  return fmt::format("{} {} {} {} {} {} {} {} ", static_cast<int>(block.form.kind()),
+                     exponents.span.first, exponents.span.last,
+                     static_cast<int>(exponents.selection), static_cast<int>(block.range.axis),
+                     block.range.span.first, block.range.span.last, exponents.listed.size()) +
+         pack_ascending(exponents.listed);
 }
 
 }  // namespace bydiv

@@ -8,7 +8,7 @@
 
 #include <system_error>
 
-#include "coordinator/settings.h"
+#include "coordinator/store/settings.h"
 
 namespace bydiv {
 

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "common/errors.h"
+#include "common/base/errors.h"
 
 namespace bydiv {
 namespace {

@@ -10,7 +10,7 @@
 
 #include <utility>
 
-#include "common/numbers.h"
+#include "common/math/numbers.h"
 
 namespace bydiv {
 namespace {
@@ -93,7 +93,7 @@ void Query::put(const Blob& blob) {
 void Query::put(std::nullopt_t) { prepared_->statement.bind(++parameter_); }
 
 void Query::put(const Block& block) {
-  bind(block.composite, block.range.axis, block.exponents.span, block.exponents.selection,
+  bind(block.form, block.range.axis, block.exponents.span, block.exponents.selection,
        block.range.span, block.exponents.listed);
 }
 
@@ -117,7 +117,7 @@ void Query::take(std::string& bytes) {
 }
 
 void Query::take(Block& block) {
-  read(block.composite, block.range.axis, block.exponents.span, block.exponents.selection,
+  read(block.form, block.range.axis, block.exponents.span, block.exponents.selection,
        block.range.span, block.exponents.listed);
 }
 

@@ -21,8 +21,8 @@
 #include <vector>
 
 #include "common/block.h"
-#include "coordinator/settings.h"
 #include "coordinator/store/encoding.h"
+#include "coordinator/store/settings.h"
 
 namespace SQLite {
 class Database;
@@ -75,12 +75,13 @@ class Query {
   void put(const Blob& blob);
   void put(std::nullopt_t);
   void put(const Block& block);
+  void put(Form form) { put(form.kind()); }
   void put(int value) { put(i64{value}); }
   void put(u64 value) { put(u128{value}); }
   void put(Seconds time) { put(time.count()); }
   void put(const std::string& text) { put(std::string_view(text)); }
   void put(const char* text) { put(std::string_view(text)); }
-  void put(const std::vector<u64>& ascending) { put(encode_list(ascending)); }
+  void put(const std::vector<u64>& ascending) { put(Blob{pack_ascending(ascending)}); }
   void put(const Findings& findings) { put(encode_findings(findings)); }
   template <class T>
   requires std::is_enum_v<T>
@@ -99,9 +100,10 @@ class Query {
   void take(double& value);
   void take(std::string& bytes);
   void take(Block& block);
+  void take(Form& form) { form = get<Form::Kind>(); }
   void take(u64& value) { value = static_cast<u64>(get<u128>()); }
   void take(Seconds& time) { time = Seconds(get<double>()); }
-  void take(std::vector<u64>& list) { list = decode_list(get<std::string>()); }
+  void take(std::vector<u64>& list) { list = unpack_ascending(get<std::string>()); }
   void take(Findings& findings) { findings = decode_findings(get<std::string>()); }
   template <class T>
   requires std::is_enum_v<T> || std::is_same_v<T, int> || std::is_same_v<T, bool>

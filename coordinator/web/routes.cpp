@@ -5,8 +5,8 @@
 
 #include <mutex>
 
-#include "common/errors.h"
-#include "common/numbers.h"
+#include "common/base/errors.h"
+#include "common/math/numbers.h"
 #include "coordinator/web/metrics.h"
 #include "coordinator/web/page_files.h"
 #include "proto/bydiv/v1/results.grpc.pb.h"

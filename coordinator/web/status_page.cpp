@@ -9,7 +9,8 @@
 #include <atomic>
 #include <thread>
 
-#include "common/loopback.h"
+#include "common/base/loopback.h"
+#include "common/base/sha256.h"
 #include "coordinator/web/routes.h"
 
 namespace bydiv {
@@ -97,7 +98,7 @@ struct StatusPage::Serving {
   PageReply answer(const httplib::Request& request, httplib::Response& response) {
     if (options.security) {
       const std::vector<std::string>& hashes = options.security->operator_token_hashes;
-      if (std::ranges::find(hashes, hash_token(presented_token(request))) == hashes.end()) {
+      if (std::ranges::find(hashes, sha256_hex(presented_token(request))) == hashes.end()) {
         response.set_header("WWW-Authenticate", R"(Basic realm="bydiv")");
         return {401, "give an operator's token as the password, or as a bearer token\n"};
       }

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "coordinator/coordinator.h"
+#include "coordinator/service/coordinator.h"
 
 namespace bydiv {
 

@@ -4,7 +4,7 @@
 #include <cassert>
 #include <cstring>
 
-#include "common/integers.h"
+#include "common/math/integers.h"
 #include "kernels/host_device.h"
 
 namespace bydiv {

@@ -27,7 +27,7 @@ struct Progression {
 };
 inline constexpr u32 kMaxProgressionLength = 1U << 28;
 
-enum class Form {
+enum class LadderKind {
   kOneLimb,
   kMixed64,
   kMixed76,
@@ -42,7 +42,7 @@ enum class Form {
 
 // A form of ladder, and the 2^low_bits <= q < 2^high_bits that it is used for.
 struct Band {
-  Form form;
+  LadderKind kind;
   int low_bits;
   int high_bits;
   int split_bits = 0;  // where the two-limb forms divide a number

@@ -38,7 +38,7 @@ struct MixedSetup : TwoLimbSetup<false> {
   Words stride_words;
 
   BYDIV_HD MixedSetup(const Progression& progression, const Band& band)
-      : TwoLimbSetup(progression, {band.form, band.low_bits, band.high_bits, kSplit}),
+      : TwoLimbSetup(progression, {band.kind, band.low_bits, band.high_bits, kSplit}),
         first_words(progression.first),
         stride_words(progression.stride) {
     assert(band.split_bits == kSplit);

@@ -16,7 +16,7 @@ namespace bydiv {
 
 constexpr bool two_limbs_are_exact(const Band& band) {
   const int g = band.split_bits;
-  return band.form == Form::kNarrow
+  return band.kind == LadderKind::kNarrow
              ? band.low_bits >= 2 * g + 10 && band.high_bits <= g + 51 && g <= 25
              : band.low_bits >= 2 * g + 7 && band.high_bits <= g + 50;
 }

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "common/integers.h"
+#include "common/math/integers.h"
 #include "kernels/host_device.h"
 
 namespace bydiv::auxiliary {

@@ -1,5 +1,5 @@
 // Stands in for gpu_processor.cu in a build without the CUDA Toolkit.
-#include "common/errors.h"
+#include "common/base/errors.h"
 #include "kernels/auxiliary/processor.h"
 
 namespace bydiv::auxiliary {

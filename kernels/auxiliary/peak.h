@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "common/integers.h"
+#include "common/math/integers.h"
 #include "kernels/host_device.h"
 
 namespace bydiv::auxiliary {

@@ -1,7 +1,7 @@
 // Integers modulo the prime of the curve secp256k1, m = 2^256 - c with c = 2^32 + 977.
 #pragma once
 
-#include "common/integers.h"
+#include "common/math/integers.h"
 #include "kernels/host_device.h"
 
 namespace bydiv::auxiliary {

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "common/integers.h"
+#include "common/math/integers.h"
 
 namespace bydiv {
 

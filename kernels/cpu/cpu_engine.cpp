@@ -3,13 +3,13 @@
 #include <mutex>
 #include <utility>
 
+#include "common/base/threads.h"
 #include "common/cost.h"
 #include "kernels/cpu/host_modulus.h"
 #include "kernels/cpu/tile_sieve.h"
 #include "kernels/cpu/vector_extension.h"
 #include "kernels/sieve/tables.h"
 #include "kernels/sieving_engine.h"
-#include "kernels/threads.h"
 #include "kernels/walk.h"
 
 namespace bydiv {
@@ -28,7 +28,7 @@ class CpuLane {
     std::optional<WalkPlan> walk;
     if (task.method == Method::kStepper) {
       walk.emplace(exponents, static_cast<u64>(batch.windows[0].first), task.witness_bits,
-                   task.block.composite);
+                   !task.block.form.has_k());
     }
     u64 tested = 0;
     const Window* current = nullptr;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/modular.h"
+#include "common/math/modular.h"
 
 namespace bydiv {
 

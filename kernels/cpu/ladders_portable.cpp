@@ -26,7 +26,7 @@ size_t test_candidates(const Candidates& candidates, u32* hits) {
 }  // namespace
 
 size_t test_portably(const Candidates& candidates, u32* hits) {
-  return with_ladder<double>(candidates.band.form, [&]<class Ladder>(std::type_identity<Ladder>) {
+  return with_ladder<double>(candidates.band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
     return test_candidates<Ladder>(candidates, hits);
   });
 }

@@ -35,12 +35,12 @@ template <class Isa>
   // limbs need fewer, and more than these would spill too many registers.
   using OneLimb = Lanes<Isa, 8>;
   using TwoLimbs = Lanes<Isa, Isa::kRegisters == 16 ? 5 : 6>;
-  switch (for_vectors(candidates.band).form) {
-    case Form::kOneLimb:
+  switch (for_vectors(candidates.band).kind) {
+    case LadderKind::kOneLimb:
       return screen_with<OneLimbLadder, OneLimb>(candidates, hits);
-    case Form::kNarrow:
+    case LadderKind::kNarrow:
       return screen_with<NarrowLadder, TwoLimbs>(candidates, hits);
-    case Form::kWide:
+    case LadderKind::kWide:
       return screen_with<WideLadder, TwoLimbs>(candidates, hits);
     default:
       return test_portably(candidates, hits);

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "common/base/threads.h"
 #include "kernels/cuda/pipeline.h"
 #include "kernels/sieving_engine.h"
-#include "kernels/threads.h"
 #include "kernels/walk.h"
 
 namespace bydiv {
@@ -72,7 +72,7 @@ class GpuEngine final : public SievingEngine {
   cuda::Pipeline::Test stepper(const Task& task, std::span<const u64> exponents,
                                const Batch& batch) {
     const WalkPlan plan(exponents, static_cast<u64>(batch.windows[0].first), task.witness_bits,
-                        task.block.composite);
+                        !task.block.form.has_k());
     landings_.upload(plan.landings(), pipeline_.test_stream());
     return [this, &batch, walk = plan.walk(landings_.get())](const cuda::Segment& segment,
                                                              const cuda::Output& output,

@@ -51,7 +51,7 @@ __global__ void __launch_bounds__(32 * (kLadderWarps + 4), 1)
 
 void launch_ladder(const Segment& segment, const Band& band, int witness_bits, const Output& output,
                    Multiprocessors multiprocessors, const Stream& stream) {
-  with_ladder<double>(band.form, [&]<class Ladder>(std::type_identity<Ladder>) {
+  with_ladder<double>(band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
     prefer_shared_memory(Pow2ModWindowedKernel<Ladder>);
     Pow2ModWindowedKernel<Ladder><<<multiprocessors.count, 32 * kLadderWarps, 0, stream.get()>>>(
         segment, Chunks(segment, kLadderWarps * multiprocessors.count), band, witness_bits, output);

@@ -72,8 +72,8 @@ bool Planner::find_work() {
   Stage& stage = stages_.back();
   const Range band = Range::bits(stage.band.low_bits, stage.band.high_bits);
   while (!k_left_ && !stage.exponents.empty()) {
-    const auto in_range = k_interval(range_, stage.exponents.front());
-    const auto in_band = k_interval(band, stage.exponents.front());
+    const auto in_range = k_interval(range_, stage.exponents.front(), Form::kMersenne);
+    const auto in_band = k_interval(band, stage.exponents.front(), Form::kMersenne);
     if (in_range && in_band) k_left_ = intersect(*in_range, *in_band);
     if (!k_left_) stage.exponents = stage.exponents.subspan(1);
   }

@@ -1,3 +1,3 @@
 bydiv_test(cli_test
-  SOURCES output_test.cpp
-  LIBRARIES bydiv_cli)
+  SOURCES configuration_test.cpp output_test.cpp
+  LIBRARIES bydiv_cli bydiv_harness)

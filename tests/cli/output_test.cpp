@@ -1,12 +1,12 @@
-#include "cli/output.h"
+#include "cli/output/output.h"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 
-#include "cli/escape.h"
-#include "cli/progress.h"
-#include "cli/wording.h"
+#include "cli/output/progress.h"
+#include "cli/output/quantities.h"
+#include "formats/text/escape.h"
 
 namespace bydiv {
 namespace {

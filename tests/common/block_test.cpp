@@ -6,6 +6,8 @@
 namespace bydiv {
 namespace {
 
+auto k_interval(const Range& range, u64 p) { return bydiv::k_interval(range, p, Form::kMersenne); }
+
 using testing::ElementsAre;
 
 RC_GTEST_PROP(Block, KIntervalHoldsExactlyTheDivisorsOfTheRange, (u8 first, u8 length)) {
@@ -31,7 +33,7 @@ TEST(Block, SelectionsNarrowTheSpan) {
   EXPECT_TRUE(has_exponent(block, 17));
   EXPECT_FALSE(has_exponent(block, 13));
   EXPECT_FALSE(has_exponent(block, 15));
-  block.composite = true;
+  block.form = Form::kComposite;
   EXPECT_THAT(list_exponents(piece(block, Cut::kExponents, {12, 15})), ElementsAre(12, 14, 15));
   block.exponents = Exponents::list({4, 9, 30});
   EXPECT_THAT(list_exponents(piece(block, Cut::kExponents, {5, 30})), ElementsAre(9, 30));

@@ -14,7 +14,7 @@ TEST(Cost, EstimatesAreCloseToExactSums) {
   Block block{{{2, 3'000'000}}, Range::bits(30, 50)};
   const std::vector<u64> primes = list_exponents(block);
   double exact = 0;
-  for (const u64 p : primes) exact += k_interval(block.range, p)->size();
+  for (const u64 p : primes) exact += k_interval(block.range, p, block.form)->size();
   EXPECT_NEAR(exponent_count(block) / static_cast<double>(primes.size()), 1, 0.02);
   EXPECT_NEAR(k_count(block) / exact, 1, 0.02);
   block.exponents = Exponents::list(primes);
@@ -25,7 +25,7 @@ TEST(Cost, PrefixesFillTheirBudget) {
   const std::pair<Task, Cut> cases[] = {
       {{{Exponents::one(140000041), Range::bits(75, 128)}}, Cut::kRange},
       {{{{{3'000'000'000, kMaxU64}}, Range::bits(1, 56)}}, Cut::kExponents},
-      {{{{{1000, 20000}}, Range::bits(31, 64), true}, Method::kStepper}, Cut::kRange},
+      {{{{{1000, 20000}}, Range::bits(31, 64), Form::kComposite}, Method::kStepper}, Cut::kRange},
   };
   for (const auto& [task, cut] : cases) {
     const Interval<u128> part{extent(task.block, cut).first, prefix_last(task, cut, {1e11})};
@@ -42,7 +42,8 @@ TEST(Cost, PrefixesRespectTheHitBudget) {
 
 TEST(Cost, TheLadderIsCheaperUnlessOnlyTheStepperFits) {
   EXPECT_EQ(cheaper_method({{{1000, 20000}}, Range::bits(31, 32)}), Method::kLadder);
-  EXPECT_EQ(cheaper_method({{{1000, 20000}}, Range::bits(31, 32), true}), Method::kStepper);
+  EXPECT_EQ(cheaper_method({{{1000, 20000}}, Range::bits(31, 32), Form::kComposite}),
+            Method::kStepper);
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
-#include "common/modular.h"
+#include "common/math/modular.h"
 
 #include <gtest/gtest.h>
 
 #include <random>
 
-#include "common/big.h"
-#include "common/primality.h"
+#include "common/math/big.h"
+#include "common/math/primality.h"
 
 namespace bydiv {
 namespace {

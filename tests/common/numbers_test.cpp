@@ -1,9 +1,9 @@
-#include "common/numbers.h"
+#include "common/math/numbers.h"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "common/errors.h"
+#include "common/base/errors.h"
 
 namespace bydiv {
 namespace {

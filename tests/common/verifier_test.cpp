@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "common/numbers.h"
+#include "common/math/numbers.h"
 
 namespace bydiv {
 namespace {

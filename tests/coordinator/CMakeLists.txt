@@ -1,5 +1,13 @@
 bydiv_test(coordinator_test
-  SOURCES expectation_test.cpp geometry_test.cpp ledger_test.cpp oracle.cpp paper_fleet.cpp
-          region.cpp rig.cpp scheduler_test.cpp simulation.cpp simulation_test.cpp store_test.cpp
-          trust_test.cpp verify_test.cpp
-  LIBRARIES bydiv_scheduler bydiv_kernels PkgConfig::GMP spdlog::spdlog)
+  SOURCES ledger/geometry_test.cpp
+          ledger/ledger_test.cpp
+          queries/queries_test.cpp
+          scheduler_test.cpp
+          simulation_test.cpp
+          store/store_test.cpp
+          trust/trust_test.cpp
+          trust/verify_test.cpp
+          trust/witness_counts_test.cpp
+  LIBRARIES bydiv_queries bydiv_rig)
+
+add_subdirectory(web)

@@ -3,9 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "common/cost.h"
-#include "coordinator/geometry.h"
-#include "coordinator/ledger.h"
-#include "tests/coordinator/rig.h"
+#include "coordinator/ledger/ledger.h"
+#include "tests/support/rig.h"
 
 namespace bydiv {
 namespace {

@@ -1,10 +1,9 @@
 // BYDIV_SEEDS sets the number of simulations, and BYDIV_FIRST_SEED the first.
-#include "tests/coordinator/simulation.h"
+#include "tests/support/simulation.h"
 
 #include <gtest/gtest.h>
 
-#include "coordinator/geometry.h"
-#include "coordinator/need.h"
+#include "coordinator/ledger/geometry.h"
 
 namespace bydiv {
 namespace {
@@ -32,9 +31,9 @@ JobSpec random_job(Dice& dice) {
   } else {  // tiny exponents, prime or not
     block = {{{static_cast<u64>(dice.between(2, 30)), static_cast<u64>(dice.between(31, 70))}},
              Range::bits(0, 11),
-             kind == 9};
+             kind == 9 ? Form::kComposite : Form::kMersenne};
   }
-  if (!block.composite && dice.between(0, 3) == 0) {
+  if (block.form.has_k() && dice.between(0, 3) == 0) {
     block.range = {Range::Axis::kK, {1, block.range.span.last / 2 / block.exponents.span.last - 1}};
   }
   block.range.span = random_part(dice, block.range.span.last);
@@ -60,7 +59,7 @@ Region check_answers(Rig& rig, i64 id, const JobSpec& spec) {
     for (const Hit& first : truth.factors) {
       due = due - Region({Exponents::one(first.exponent),
                           {Range::Axis::kDivisor, {first.divisor + 1, kMaxU128}},
-                          spec.block.composite});
+                          spec.block.form});
     }
   }
   EXPECT_EQ(rig.factors(id), truth.factors);
@@ -101,7 +100,7 @@ void check_outcome(Rig& rig, const Simulation& simulation, const std::map<i64, J
 
 std::map<std::string, int> simulate(u64 seed) {
   Dice dice(seed);
-  const Scratch scratch;
+  const test::TempDir scratch;
   const double audit_rates[] = {0, 0.01, 0.01, 0.2};
   Rig rig({.audit_rate = audit_rates[dice.between(0, 3)], .unit_witnesses = 4, .seed = seed},
           seed % 100 == 0 ? scratch / "fleet.db" : Store::kInMemory);

@@ -1,2 +1,2 @@
 # The scripts in this folder need root and other programs, and are run by hand.
-bydiv_test(deploy_test SOURCES presets_test.cpp shell_test.cpp LIBRARIES bydiv_harness)
+bydiv_test(deploy_test SOURCES shell_test.cpp LIBRARIES bydiv_harness)

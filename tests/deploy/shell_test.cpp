@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "tests/integration/harness.h"
+#include "tests/support/harness.h"
 
 namespace bydiv::test {
 namespace {

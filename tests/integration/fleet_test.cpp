@@ -1,12 +1,12 @@
 // A coordinator, workers and operators as separate processes, with things going wrong.
-#include "tests/integration/fleet.h"
+#include "tests/support/fleet.h"
 
 #include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <random>
 
-#include "cli/operator_client.h"
+#include "client/operator_client.h"
 #include "worker/link.h"
 
 namespace bydiv::test {
@@ -171,7 +171,7 @@ TEST_F(Fleet, StatusPagesThroughDevicesWithOrWithoutJobs) {
   const Connection connection(address_, std::nullopt);
   const auto link = worker::make_grpc_link(connection);
   for (int i = 0; i < kDevices; ++i) {
-    link->open_session({"test", "node", fmt::format("GPU-{}", i), "GPU", 1e9}, {});
+    link->open_session({"node", fmt::format("GPU-{}", i), "GPU", "test", 1e9}, {});
   }
   const OperatorClient client(connection);
   const v1::GetStatusResponse whole = client.status();

@@ -3,14 +3,15 @@
 
 #include <cmath>
 
-#include "cli/credentials.h"
-#include "cli/operator_client.h"
-#include "cli/source_options.h"
-#include "common/errors.h"
+#include "cli/options/source_options.h"
+#include "client/credentials.h"
+#include "client/operator_client.h"
+#include "common/base/errors.h"
+#include "common/limits.h"
 #include "proto/bydiv/v1/operator.grpc.pb.h"
 #include "proto/bydiv/v1/worker.grpc.pb.h"
-#include "proto/limits.h"
-#include "tests/integration/fleet.h"
+#include "proto/convert_work.h"
+#include "tests/support/fleet.h"
 #include "worker/link.h"
 
 namespace bydiv::test {
@@ -25,25 +26,25 @@ class Refusals : public FleetTest {
   // The test plays a worker itself.
   void register_rogue(double speed = 1e9, const std::string& device = "GPU-rogue") {
     link_ = worker::make_grpc_link(Connection(address_, std::nullopt));
-    session_ = link_->open_session({"test", "rogue", device, "Rogue", speed}, {}).id;
+    session_ = link_->open_session({"rogue", device, "Rogue", "test", speed}, {}).id;
   }
 
   // Leases a unit, and returns a report that claims all of it.
-  worker::Report claim_a_unit() {
-    const worker::Lease lease =
-        link_->acquire(session_, {}, true, {}).lease.value_or(worker::Lease());
-    worker::Report report;
-    report.lease = lease.id;
+  Report claim_a_unit() {
+    const Offer lease = link_->acquire(session_, {}, true, {}).offer.value_or(Offer());
+    Report report;
+    report.session = session_;
+    report.lease = lease.lease;
     report.searched = extent(lease.task.block, lease.cut);
-    report.busy = worker::Duration(0.001);
+    report.busy = Seconds(0.001);
     report.slices = 1;
     return report;
   }
 
   // Returns what the coordinator had against it, if anything.
-  std::string send(const worker::Report& report) {
+  std::string send(const Report& report) {
     try {
-      link_->report(session_, report, {});
+      link_->report(report, {});
       return "";
     } catch (const CallError& error) {
       EXPECT_NE(error.kind(), CallError::Kind::kOutage) << error.what();
@@ -57,7 +58,7 @@ class Refusals : public FleetTest {
   }
 
   std::shared_ptr<worker::Link> link_;
-  u64 session_ = 0;
+  i64 session_ = 0;
 };
 
 TEST_F(Refusals, AFalseFactorQuarantinesTheDeviceUntilAnOperatorLiftsIt) {
@@ -65,7 +66,7 @@ TEST_F(Refusals, AFalseFactorQuarantinesTheDeviceUntilAnOperatorLiftsIt) {
   const std::string work = "30740051 --divisors 11175258286831664177:11175259286831664177";
   succeed("submit " + work + remote());
   register_rogue();
-  worker::Report report = claim_a_unit();
+  Report report = claim_a_unit();
   report.findings.factors = {{30740051, 11175258286831664177U}};
   send(report);
   EXPECT_EQ(query("SELECT (SELECT count(*) FROM factors), count(*) FROM coverage"), "0|0");
@@ -98,10 +99,10 @@ TEST_F(Refusals, MalformedAndOversizedMessagesChangeNothing) {
   succeed("submit 350377 --bits 1:40" + remote());
   EXPECT_THROW(register_rogue(std::nan("")), CallError);
   register_rogue();
-  worker::Report report = claim_a_unit();
-  report.busy = worker::Duration(std::nan(""));
+  Report report = claim_a_unit();
+  report.busy = Seconds(std::nan(""));
   EXPECT_NE(send(report), "");
-  report.busy = worker::Duration(1);
+  report.busy = Seconds(1);
   report.error.assign(kMaxMessageBytes + 1, 'x');
   EXPECT_THAT(send(report), HasSubstr("larger than max"));
   EXPECT_EQ(query("SELECT state, (SELECT count(*) FROM coverage) FROM jobs"), "active|0");
@@ -114,9 +115,9 @@ TEST_F(Refusals, AUnitThatKeepsFailingIsSetAsideUntilAnOperatorRetriesIt) {
   waiter->wait_for_log("job 1");
   for (int device = 0; device < 20 && query("SELECT state FROM jobs") == "active"; ++device) {
     register_rogue(1e9, "GPU-" + std::to_string(device));
-    worker::Report report = claim_a_unit();
+    Report report = claim_a_unit();
     report.searched.reset();
-    report.ending = worker::Ending::kFailed;
+    report.ending = Report::Ending::kFailed;
     report.error = "illegal address";
     EXPECT_EQ(send(report), "");
   }
@@ -139,7 +140,8 @@ TEST_F(Refusals, AnotherProtocolVersionAndHalfAListChangeNothing) {
       testing::ThrowsMessage<CallError>(HasSubstr("protocol version")));
 
   v1::SubmitRequest half;
-  describe_work({{Exponents::list({11, 23}), Range::bits(1, 9)}}, half.mutable_spec());
+  to_proto(JobSpec{{{{11, 23}, Exponents::Selection::kOnlyListed}, Range::bits(1, 9)}},
+           half.mutable_spec());
   half.set_exponent_count(2);
   half.add_exponents(11);
   const auto send_half = [&](grpc::ClientContext* context) {
@@ -212,7 +214,7 @@ TEST_F(Refusals, TokensDecideWhoMayDoWhat) {
   expect_failure("worker --device cpu" + remote() + as + "other/worker.credentials", 1, "trust");
   const std::string authority = forged.substr(forged.find("-----BEGIN"));
   const auto tokenless = worker::make_grpc_link(Connection(address_, {{authority, ""}}));
-  const worker::Identity identity{"test", "rogue", "GPU-rogue", "Rogue", 1e9};
+  const Registration identity{"rogue", "GPU-rogue", "Rogue", "test", 1e9};
   EXPECT_THAT([&] { tokenless->open_session(identity, {}); },
               testing::ThrowsMessage<CallError>(HasSubstr("token")));
   EXPECT_EQ(query("SELECT (SELECT count(*) FROM jobs), count(*) FROM workers"), "0|0");

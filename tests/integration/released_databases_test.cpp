@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "tests/integration/harness.h"
+#include "tests/support/harness.h"
 
 namespace bydiv::test {
 namespace {

@@ -1,11 +1,11 @@
 // `bydiv search`, as a user runs it.
 #include <fmt/format.h>
 
-#include "cli/embedded.h"
 #include "cli/program.h"
-#include "common/errors.h"
-#include "tests/integration/fleet.h"
+#include "cli/running/embedded_system.h"
+#include "common/base/errors.h"
 #include "tests/kernels/reference.h"
+#include "tests/support/fleet.h"
 #include "tests/worker/fakes.h"
 
 namespace bydiv::test {

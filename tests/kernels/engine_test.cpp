@@ -151,10 +151,12 @@ TEST_P(Engine, StepperMatchesTheHostStepperForAnyExponent) {
   };
   const Exponents scattered = Exponents::list({6, 300, 364, 620, 100'000, kMaxU64 - 1, kMaxU64});
   const Task tasks[] = {
-      {{{{2, 400}}, divisors(2, 70'000), true}, Method::kStepper, kNoWitnesses},
-      {{{{1000, 3000}}, divisors(4'294'950'000, 4'294'980'000), true}, Method::kStepper, 14},
-      {{scattered, divisors(2, 300'000), true}, Method::kStepper, 5},
-      {{scattered, divisors(kMaxU64 - 100'000, kMaxU64), true}, Method::kStepper, 5},
+      {{{{2, 400}}, divisors(2, 70'000), Form::kComposite}, Method::kStepper, kNoWitnesses},
+      {{{{1000, 3000}}, divisors(4'294'950'000, 4'294'980'000), Form::kComposite},
+       Method::kStepper,
+       14},
+      {{scattered, divisors(2, 300'000), Form::kComposite}, Method::kStepper, 5},
+      {{scattered, divisors(kMaxU64 - 100'000, kMaxU64), Form::kComposite}, Method::kStepper, 5},
   };
   for (const Task& task : tasks) EXPECT_GT(expect_findings(task, step_on_host(task)), 50U);
 }

@@ -28,11 +28,11 @@ mpz_class reduced(const mpz_class& x, const mpz_class& q) { return (x % q + q) %
 
 // In hundredths of q.
 int value_bound(const Band& band) {
-  return band.form == Form::kOneLimb ? 70 : band.form == Form::kWide ? 60 : 51;
+  return band.kind == LadderKind::kOneLimb ? 70 : band.kind == LadderKind::kWide ? 60 : 51;
 }
 
 u64 low_limb_bound(const Band& band) {
-  return u64{1} << (band.split_bits - (band.form == Form::kNarrow ? 1 : 0));
+  return u64{1} << (band.split_bits - (band.kind == LadderKind::kNarrow ? 1 : 0));
 }
 
 void expect_state(const OneLimbLadder<Checked>& /*ladder*/, const Band& /*band*/) {}
@@ -136,13 +136,13 @@ void for_checked_ladders(int rounds, const Check& check) {
     }
   };
   for (const Band& band : kFp64Bands) {
-    if (band.form == Form::kOneLimb) run.template operator()<OneLimbLadder<Checked>>(band);
-    if (band.form == Form::kMixed64) run.template operator()<CheckedMixed<13>>(band);
-    if (band.form == Form::kMixed76) run.template operator()<CheckedMixed<25>>(band);
-    if (band.form == Form::kMixed81) run.template operator()<CheckedMixed<30>>(band);
+    if (band.kind == LadderKind::kOneLimb) run.template operator()<OneLimbLadder<Checked>>(band);
+    if (band.kind == LadderKind::kMixed64) run.template operator()<CheckedMixed<13>>(band);
+    if (band.kind == LadderKind::kMixed76) run.template operator()<CheckedMixed<25>>(band);
+    if (band.kind == LadderKind::kMixed81) run.template operator()<CheckedMixed<30>>(band);
     const Band pure = for_vectors(band);
-    if (pure.form == Form::kNarrow) run.template operator()<NarrowLadder<Checked>>(pure);
-    if (pure.form == Form::kWide) run.template operator()<WideLadder<Checked>>(pure);
+    if (pure.kind == LadderKind::kNarrow) run.template operator()<NarrowLadder<Checked>>(pure);
+    if (pure.kind == LadderKind::kWide) run.template operator()<WideLadder<Checked>>(pure);
   }
 }
 
@@ -186,7 +186,7 @@ void expect_true_answers(const Band& band, Candidate candidate) {
   } else {
     ASSERT_TRUE(borderline || !ladders[0].is_hit(setup));
   }
-  if (band.form != Form::kOneLimb) {  // whose error is relative to the residue
+  if (band.kind != LadderKind::kOneLimb) {  // whose error is relative to the residue
     ASSERT_LE(std::abs(std::remainder(closeness - share, 1)),
               setup.tolerance - largest_hit_share(candidate.progression));
   }
@@ -198,13 +198,13 @@ TEST(Ladders, AgreeWithGmpInEveryBand) {
     for (int round = 0; round < 3000 && !HasFailure(); ++round) {
       const Candidate candidate = any_candidate(band, dice, least_exponent);
       SCOPED_TRACE(to_decimal(candidate.progression.exponent) + ", " + to_decimal(candidate.q()));
-      with_ladder<double>(band.form, [&]<class Ladder>(std::type_identity<Ladder>) {
+      with_ladder<double>(band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
         expect_true_answers<Ladder>(band, candidate);
       });
-      if (!is_mixed(band.form)) continue;
+      if (!is_mixed(band.kind)) continue;
       const Band pure = for_vectors(band);
-      pure.form == Form::kNarrow ? expect_true_answers<NarrowLadder<double>>(pure, candidate)
-                                 : expect_true_answers<WideLadder<double>>(pure, candidate);
+      pure.kind == LadderKind::kNarrow ? expect_true_answers<NarrowLadder<double>>(pure, candidate)
+                                       : expect_true_answers<WideLadder<double>>(pure, candidate);
     }
   };
   for (const Band& band : kFp64Bands) check(band, kFirstFp64Exponent);
@@ -221,7 +221,8 @@ mpz_class limb_value(const u32 (&limbs)[kLimbs]) {
 template <int kLimbs>
 void square_from_the_edges() {
   Dice dice(kLimbs);
-  const Band band{Form::kMontgomery2, montgomery_max_bits(kLimbs) - 1, montgomery_max_bits(kLimbs)};
+  const Band band{LadderKind::kMontgomery2, montgomery_max_bits(kLimbs) - 1,
+                  montgomery_max_bits(kLimbs)};
   for (int round = 0; round < 5000; ++round) {
     const Candidate candidate = any_candidate(band, dice, 2);
     const MontgomerySetup<kLimbs> setup(candidate.progression, band);
@@ -245,7 +246,7 @@ TEST(MontgomeryLadders, SquareExactlyFromTheEdgesOfTheirBounds) {
 
 // Without this, the tests above could pass because the check never fires.
 TEST(Fp64Ladders, AreCaughtOutsideTheirBounds) {
-  const Band band{Form::kNarrow, 79, 80, 25};
+  const Band band{LadderKind::kNarrow, 79, 80, 25};
   ASSERT_FALSE(is_exact(band));
   const auto climb = [&] {
     const TwoLimbSetup<false> setup({all_ones(80) - 123456789012, 2, 140000041, 0}, band);

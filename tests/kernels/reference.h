@@ -4,11 +4,11 @@
 #include <ostream>
 #include <random>
 
-#include "common/big.h"
 #include "common/block.h"
-#include "common/modular.h"
-#include "common/numbers.h"
-#include "common/primality.h"
+#include "common/math/big.h"
+#include "common/math/modular.h"
+#include "common/math/numbers.h"
+#include "common/math/primality.h"
 
 namespace bydiv {
 
@@ -26,7 +26,7 @@ inline mpz_class gmp_pow2(u64 exponent, const mpz_class& q) {
 inline Findings search_with_gmp(const Task& task) {
   Findings findings;
   for (const u64 p : list_exponents(task.block)) {
-    const auto span = k_interval(task.block.range, p);
+    const auto span = k_interval(task.block.range, p, task.block.form);
     if (!span) continue;
     for (u128 k = span->first; k <= span->last; ++k) {
       const Hit hit{p, 2 * k * p + 1};

@@ -150,7 +150,7 @@ TEST(Planner, HoldsEveryPossibleFactorOnce) {
         exponents, range, round % 2 == 0 ? Arithmetic::kFp64 : Arithmetic::kInteger, policy));
 
     for (const u64 p : exponents) {
-      const auto span = k_interval(range, p).value_or(Interval<u128>{1, 0});
+      const auto span = k_interval(range, p, {}).value_or(Interval<u128>{1, 0});
       for (u128 k = span.first; k <= span.last; ++k) {
         const Hit hit{p, 2 * k * p + 1};
         const bool possible =

@@ -8,18 +8,17 @@
 #include <future>
 #include <mutex>
 
-#include "cli/output.h"
+#include "cli/output/output.h"
 #include "cli/program.h"
 #include "common/cost.h"
 #include "kernels/engine.h"
-#include "tests/integration/harness.h"
+#include "tests/support/harness.h"
 #include "worker/link.h"
 
 namespace bydiv::test {
 namespace {
 
 using Steady = std::chrono::steady_clock;
-using worker::Duration;
 
 constexpr u64 kExponent = 140'000'041;
 constexpr double kUnitSeconds = 30;
@@ -71,8 +70,8 @@ double peak_megabytes(pid_t pid) {
 
 struct Cycle {
   Steady::time_point end;
-  Duration lease_latency;
-  Duration report_latency;
+  Seconds lease_latency;
+  Seconds report_latency;
   size_t witnesses;
 };
 
@@ -83,16 +82,16 @@ class SimulatedFleet {
     for (size_t i = 0; i < workers; ++i) {
       const std::string name = fmt::format("w{}", i);
       auto link = worker::make_grpc_link(Connection(address, std::nullopt));
-      const u64 session = link->open_session({"load", name, name, "simulated", speed_}, {}).id;
+      const i64 session = link->open_session({name, name, "simulated", "load", speed_}, {}).id;
       members_.push_back({std::move(link), session});
     }
   }
 
   // Returns the cycles that ended in time. They start `rate` times a second in all; with 0, each
   // worker starts its next at once.
-  std::vector<Cycle> run(Duration time, double rate) {
+  std::vector<Cycle> run(Seconds time, double rate) {
     const Steady::time_point start = Steady::now();
-    const Duration gap(rate > 0 ? 1 / rate : 0);
+    const Seconds gap(rate > 0 ? 1 / rate : 0);
     std::vector<std::future<std::vector<Cycle>>> threads;
     threads.reserve(members_.size());
     for (size_t i = 0; i < members_.size(); ++i) {
@@ -118,32 +117,33 @@ class SimulatedFleet {
  private:
   struct Member {
     std::shared_ptr<worker::Link> link;
-    u64 session;
+    i64 session;
   };
 
   Cycle lease_and_report(const Member& member) {
     const Steady::time_point asked = Steady::now();
-    const worker::Offer offer = member.link->acquire(member.session, {}, true, {});
-    const Duration lease_latency = Steady::now() - asked;
-    if (!offer.lease) throw std::runtime_error("the coordinator gave no work");
+    const worker::Acquired answer = member.link->acquire(member.session, {}, true, {});
+    const Seconds lease_latency = Steady::now() - asked;
+    if (!answer.offer) throw std::runtime_error("the coordinator gave no work");
 
     // The coordinator cuts no unit of a few thousand k, so the rest of such a one goes back.
-    Task task = offer.lease->task;
+    Task task = answer.offer->task;
     Interval<u128>& divisors = task.block.range.span;
     const u128 last = divisors.first + u128{unit_k_} * 2 * kExponent - 1;
-    worker::Report report;
-    report.lease = offer.lease->id;
-    if (last < divisors.last) report.ending = worker::Ending::kReleased;
+    Report report;
+    report.session = member.session;
+    report.lease = answer.offer->lease;
+    if (last < divisors.last) report.ending = Report::Ending::kReleased;
     divisors.last = std::min(last, divisors.last);
-    report.searched = extent(task.block, offer.lease->cut);
-    report.busy = Duration(cost(task.block, task.method) / speed_);
+    report.searched = extent(task.block, answer.offer->cut);
+    report.busy = Seconds(cost(task.block, task.method) / speed_);
     report.slices = 1;
     {
       const std::lock_guard lock(engine_mutex_);
       report.findings = engine_->search(task, Arithmetic::kAuto);
     }
     const Steady::time_point sent = Steady::now();
-    member.link->report(member.session, report, {});
+    member.link->report(report, {});
     ++acknowledged_;
     return {Steady::now(), lease_latency, Steady::now() - sent, report.findings.witnesses.size()};
   }
@@ -156,14 +156,14 @@ class SimulatedFleet {
   std::unique_ptr<SearchEngine> engine_ = make_cpu_engine({.threads = 1});
 };
 
-double milliseconds_at(std::vector<Cycle>& cycles, Duration Cycle::*latency, double quantile) {
+double milliseconds_at(std::vector<Cycle>& cycles, Seconds Cycle::*latency, double quantile) {
   std::ranges::sort(cycles, {}, latency);
   const auto rank = static_cast<size_t>(quantile * static_cast<double>(cycles.size()));
   return (cycles.at(rank).*latency).count() * 1000;
 }
 
 void run_load(const Arguments& arguments) {
-  const Duration time(arguments.real("--seconds", 1, 3600));
+  const Seconds time(arguments.real("--seconds", 1, 3600));
   const TempDir directory;
   add_finished_units(directory, arguments.number("--finished", 0, 1'000'000'000));
   const std::string address = free_address();

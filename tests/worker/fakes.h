@@ -40,17 +40,17 @@ class HookedEngine final : public SearchEngine {
 class ScriptedLink final : public Link {
  public:
   struct State {
-    std::deque<Lease> queue;
-    std::map<u64, Interval<u128>> wanted = {};  // of the open leases
+    std::deque<Offer> queue;
+    std::map<i64, Interval<u128>> wanted = {};  // of the open leases
     std::vector<Report> reports = {};
-    u64 session = 0;
+    i64 session = 0;
     int registrations = 0;
     int failed_calls = 0;
     bool down = false;
     bool signed_off = false;
   };
 
-  explicit ScriptedLink(std::deque<Lease> leases) : state_{std::move(leases)} {}
+  explicit ScriptedLink(std::deque<Offer> leases) : state_{std::move(leases)} {}
 
   void edit(const std::function<void(State&)>& change) {
     const std::lock_guard lock(mutex_);
@@ -68,15 +68,15 @@ class ScriptedLink final : public Link {
     return changed_.wait_for(lock, std::chrono::seconds(60), [&] { return condition(state_); });
   }
 
-  Session open_session(const Identity& /*identity*/, const std::stop_token& /*stop*/) override {
+  Session open_session(const Registration& /*identity*/, const std::stop_token& /*stop*/) override {
     const std::lock_guard lock(mutex_);
     admit(state_.session);
     state_.session = ++state_.registrations;
-    return {state_.session, Duration(0.2)};
+    return {state_.session, Seconds(0.2)};
   }
 
-  Offer acquire(u64 session, const std::vector<u64>& /*held*/, bool return_when_idle,
-                const std::stop_token& stop) override {
+  Acquired acquire(i64 session, const std::vector<i64>& /*held*/, bool return_when_idle,
+                   const std::stop_token& stop) override {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, stop, [&] {
       return !state_.queue.empty() || session != state_.session ||
@@ -85,15 +85,15 @@ class ScriptedLink final : public Link {
     if (stop.stop_requested()) throw CallError(CallError::Kind::kStopped, "interrupted");
     admit(session);
     if (state_.queue.empty()) return {std::nullopt, true};
-    const Lease lease = state_.queue.front();
+    const Offer lease = state_.queue.front();
     state_.queue.pop_front();
-    state_.wanted[lease.id] = extent(lease.task.block, lease.cut);
+    state_.wanted[lease.lease] = extent(lease.task.block, lease.cut);
     return {lease};
   }
 
-  Receipt report(u64 session, const Report& report, const std::stop_token& /*stop*/) override {
+  Receipt report(const Report& report, const std::stop_token& /*stop*/) override {
     const std::lock_guard lock(mutex_);
-    admit(session);
+    admit(report.session);
     state_.reports.push_back(report);
     const auto open = state_.wanted.find(report.lease);
     if (open == state_.wanted.end()) return {};
@@ -102,17 +102,17 @@ class ScriptedLink final : public Link {
       throw CallError(CallError::Kind::kInvalid, "the report leaves a gap");
     }
     if (report.searched) wanted.first = report.searched->last + 1;
-    if (wanted.first <= wanted.last && report.ending == Ending::kNone) return {wanted, {}};
+    if (wanted.first <= wanted.last && report.ending == Report::Ending::kNone) return {wanted, {}};
     state_.wanted.erase(open);
     return {};
   }
 
-  void close_session(u64 /*session*/, Duration /*timeout*/) override {
+  void close_session(i64 /*session*/, Seconds /*timeout*/) override {
     edit([](State& state) { state.signed_off = true; });
   }
 
  private:
-  void admit(u64 session) {
+  void admit(i64 session) {
     changed_.notify_all();  // waiters run once the call has released the lock
     state_.failed_calls += state_.down ? 1 : 0;
     if (state_.down) throw CallError(CallError::Kind::kOutage, "the coordinator is down");

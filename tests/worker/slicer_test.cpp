@@ -12,7 +12,7 @@ namespace {
 
 // The slices that a worker would search for the whole task, at a steady pace.
 std::vector<Block> slices_of(const Task& task, Cut cut, double budget) {
-  const Pace pace(4 * budget, Duration(1));
+  const Pace pace(4 * budget, Seconds(1));
   std::vector<Block> slices;
   for (Interval<u128> left = extent(task.block, cut);;) {
     const Task step = first_piece(task_piece(task, cut, left), cut, pace.budget());
@@ -68,10 +68,10 @@ TEST(Slicer, CutsAnExponentThatIsTooLongForOneSlice) {
 
 TEST(Pace, SettlesOnTheRealSpeedAndShrugsOffAPause) {
   for (const double real_speed : {1e7, 1e9, 1e11}) {
-    Pace pace(1e9, Duration(0.3));
-    for (int i = 0; i < 8; ++i) pace.observe(pace.budget(), Duration(pace.budget() / real_speed));
+    Pace pace(1e9, Seconds(0.3));
+    for (int i = 0; i < 8; ++i) pace.observe(pace.budget(), Seconds(pace.budget() / real_speed));
     EXPECT_NEAR(pace.budget() / real_speed, 0.3, 0.001);
-    pace.observe(pace.budget(), Duration(3600));
+    pace.observe(pace.budget(), Seconds(3600));
     EXPECT_GT(pace.budget() / real_speed, 0.07);
   }
 }

@@ -6,7 +6,7 @@
 #include <future>
 #include <latch>
 
-#include "common/errors.h"
+#include "common/base/errors.h"
 #include "tests/worker/fakes.h"
 #include "worker/self_test.h"
 #include "worker/slicer.h"
@@ -24,7 +24,7 @@ constexpr int kWorkLevel = 9;
 bool is_work(const Task& task) { return task.witness_bits == kWorkLevel; }
 
 // Its factors lie at k = 3 and k = 16.
-Lease lease_of(u64 id, u128 first_k, u128 last_k) {
+Offer lease_of(i64 id, u128 first_k, u128 last_k) {
   return {id,
           1,
           {{Exponents::one(138336113), {Range::Axis::kK, {first_k, last_k}}},
@@ -32,14 +32,14 @@ Lease lease_of(u64 id, u128 first_k, u128 last_k) {
            kWorkLevel}};
 }
 
-Lease endless_lease(u64 id) { return lease_of(id, 1, u128{1} << 60); }
+Offer endless_lease(i64 id) { return lease_of(id, 1, u128{1} << 60); }
 
 Findings direct_search(const Task& task) {
   return make_cpu_engine({.threads = 1})->search(task, Arithmetic::kInteger);
 }
 
 // The sum of a lease's reports.
-Report total_of(const State& state, u64 lease) {
+Report total_of(const State& state, i64 lease) {
   Report total;
   for (const Report& report : state.reports) {
     if (report.lease != lease) continue;
@@ -58,7 +58,7 @@ class WorkerTest : public testing::Test {
  protected:
   ~WorkerTest() override { stop_.request_stop(); }
 
-  void start(std::deque<Lease> leases, const std::vector<HookedEngine::Hook>& hooks) {
+  void start(std::deque<Offer> leases, const std::vector<HookedEngine::Hook>& hooks) {
     link_ = std::make_shared<ScriptedLink>(std::move(leases));
     std::vector<std::unique_ptr<SearchEngine>> engines;
     engines.reserve(hooks.size());
@@ -69,33 +69,33 @@ class WorkerTest : public testing::Test {
 
   // One device, which calls `after_slice` with the number of each slice of work, from 1.
   void start(
-      std::deque<Lease> leases, const std::function<void(int)>& after_slice = [](int) {}) {
+      std::deque<Offer> leases, const std::function<void(int)>& after_slice = [](int) {}) {
     start(std::move(leases),
           {[after_slice, slices = 0](const Task& task, Arithmetic, Findings&) mutable {
             if (is_work(task)) after_slice(++slices);
           }});
   }
 
-  void expect_searched_in_full(const Lease& lease) {
-    const Report total = total_of(link_->state(), lease.id);
+  void expect_searched_in_full(const Offer& lease) {
+    const Report total = total_of(link_->state(), lease.lease);
     EXPECT_EQ(total.searched, extent(lease.task.block, lease.cut));
     EXPECT_EQ(total.findings, direct_search(lease.task));
   }
 
   Options options_{
-      .name = "test", .program_version = "test", .exit_when_idle = true, .slice = Duration(0.02)};
+      .name = "test", .program_version = "test", .exit_when_idle = true, .slice = Seconds(0.02)};
   std::stop_source stop_;
   std::shared_ptr<ScriptedLink> link_;
   std::future<void> done_;
 };
 
 TEST_F(WorkerTest, ReportsEveryLeaseInFullAndSignsOff) {
-  const Lease sweep{
+  const Offer sweep{
       3, 2, {{{{1000, 3000}}, Range::bits(1, 26)}, Method::kLadder, kWorkLevel}, Cut::kExponents};
   const std::deque leases{lease_of(1, 1, 2'000'000), lease_of(2, 7, 7), sweep};
   start(leases);
   done_.get();
-  for (const Lease& lease : leases) expect_searched_in_full(lease);
+  for (const Offer& lease : leases) expect_searched_in_full(lease);
   EXPECT_EQ(total_of(link_->state(), 1).findings.factors.size(), 2U);
   EXPECT_TRUE(link_->state().signed_off);
 }
@@ -112,11 +112,11 @@ TEST_F(WorkerTest, FetchesAheadAndSearchesOnThroughAnOutage) {
   ASSERT_TRUE(link_->await([](const State& state) { return state.failed_calls >= 3; }));
   link_->edit([](State& state) { state.down = false; });
   done_.get();
-  for (const Lease& lease : leases) expect_searched_in_full(lease);
+  for (const Offer& lease : leases) expect_searched_in_full(lease);
 }
 
 TEST_F(WorkerTest, GivesUpOnALongOutageIfAskedTo) {
-  options_.give_up = Duration(0.1);
+  options_.give_up = Seconds(0.1);
   start({lease_of(1, 1, 20)}, [&](int) { link_->edit([](State& state) { state.down = true; }); });
   EXPECT_THAT([&] { done_.get(); }, ThrowsMessage<CallError>(HasSubstr("is down")));
 }
@@ -127,7 +127,7 @@ TEST_F(WorkerTest, AStopReportsThePrefixAndHandsBackTheRest) {
   });
   done_.get();
   const Report total = total_of(link_->state(), 1);
-  EXPECT_EQ(total.ending, Ending::kReleased);
+  EXPECT_EQ(total.ending, Report::Ending::kReleased);
   const Interval<u128> prefix = total.searched.value_or(Interval<u128>{1, 1});
   EXPECT_EQ(total.findings, direct_search(lease_of(1, 1, prefix.last).task));
   EXPECT_EQ(total.findings.factors.size(), 2U);
@@ -135,7 +135,7 @@ TEST_F(WorkerTest, AStopReportsThePrefixAndHandsBackTheRest) {
 
 TEST_F(WorkerTest, LeavesALeaseThatWasCutShortOrClosed) {
   start({endless_lease(1), endless_lease(2)});
-  const auto reported = [](u64 id) {
+  const auto reported = [](i64 id) {
     return [id](const State& state) { return total_of(state, id).searched.has_value(); };
   };
   ASSERT_TRUE(link_->await(reported(1)));
@@ -163,19 +163,19 @@ TEST_F(WorkerTest, AFaultIsReportedAndClaimsNothing) {
   start({lease_of(1, 1, 1000)}, [](int) { throw DeviceError("illegal address"); });
   EXPECT_THAT([&] { done_.get(); }, ThrowsMessage<DeviceError>(HasSubstr("illegal address")));
   const Report total = total_of(link_->state(), 1);
-  EXPECT_EQ(total.ending, Ending::kFailed);
+  EXPECT_EQ(total.ending, Report::Ending::kFailed);
   EXPECT_EQ(total.error, "illegal address");
   EXPECT_FALSE(total.searched);
 }
 
 TEST_F(WorkerTest, AHungDeviceShowsNoProgressAndEndsTheWorker) {
-  options_.hang_limit = Duration(3);
+  options_.hang_limit = Seconds(3);
   start({lease_of(1, 1, 1000)}, [](int) { std::this_thread::sleep_for(std::chrono::hours(1)); });
   EXPECT_THAT([&] { done_.get(); }, ThrowsMessage<DeviceError>(HasSubstr("hangs")));
   const State state = link_->state();
   ASSERT_GE(state.reports.size(), 2U);
   for (const Report& report : state.reports) EXPECT_EQ(report.slices, 0U);
-  EXPECT_EQ(state.reports.back().ending, Ending::kFailed);
+  EXPECT_EQ(state.reports.back().ending, Report::Ending::kFailed);
 }
 
 TEST_F(WorkerTest, ADeviceThatMissesAKnownFactorGetsNoWorkAndTheOthersCarryOn) {

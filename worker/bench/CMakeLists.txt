@@ -3,12 +3,12 @@ add_library(bydiv_bench STATIC
   batch_add_suite.cpp
   bench.cpp
   conditional_suite.cpp
-  curve_reference.cpp
+  references/curve_reference.cpp
   host_mulmod.cpp
   mulmod_suite.cpp
-  operation_count.cpp
+  references/operation_count.cpp
   peaks.cpp
-  search_check.cpp
+  references/search_check.cpp
   search_suite.cpp
   suite.cpp
   timing.cpp

@@ -1,6 +1,6 @@
 #include "worker/bench/array.h"
-#include "worker/bench/curve_reference.h"
-#include "worker/bench/operation_count.h"
+#include "worker/bench/references/curve_reference.h"
+#include "worker/bench/references/operation_count.h"
 
 namespace bydiv::bench {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <ctime>
 
-#include "common/errors.h"
-#include "common/version.h"
+#include "common/base/errors.h"
+#include "common/base/version.h"
 #include "worker/bench/suite.h"
 
 namespace bydiv::bench {

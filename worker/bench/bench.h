@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/benchmark.h"
+#include "common/base/benchmark.h"
 #include "kernels/engine.h"
 
 namespace bydiv::auxiliary {

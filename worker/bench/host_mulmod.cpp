@@ -5,9 +5,9 @@
 #include <numeric>
 #include <random>
 
-#include "common/big.h"
-#include "common/windowed_power.h"
-#include "worker/bench/mulmod_shim.h"
+#include "common/math/big.h"
+#include "common/math/windowed_power.h"
+#include "worker/bench/references/mulmod_shim.h"
 
 namespace bydiv::bench {
 namespace {

@@ -1,7 +1,7 @@
 #include <random>
 
-#include "common/modular.h"
-#include "common/primality.h"
+#include "common/math/modular.h"
+#include "common/math/primality.h"
 #include "kernels/walk.h"
 #include "worker/bench/array.h"
 #include "worker/bench/host_mulmod.h"
@@ -75,7 +75,8 @@ void compare_ladders(Suite& suite, u64 exponent) {
 }
 
 void compare_stepper_with_ladders(Suite& suite) {
-  const Block block{{{1000, suite.quick() ? 1200U : 20'000U}}, Range::bits(31, 32), true};
+  const Block block{
+      {{1000, suite.quick() ? 1200U : 20'000U}}, Range::bits(31, 32), Form::kComposite};
   const Interval<u64> exponents = block.exponents.span;
   // About one divisor in 50 then has a witness.
   const int witness_bits = bit_length(exponents.last - exponents.first) + 5;

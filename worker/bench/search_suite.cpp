@@ -4,7 +4,7 @@
 
 #include "common/cost.h"
 #include "worker/bench/peaks.h"
-#include "worker/bench/search_check.h"
+#include "worker/bench/references/search_check.h"
 
 namespace bydiv::bench {
 namespace {
@@ -29,14 +29,14 @@ std::vector<SearchWorkload> search_workloads() {
       {"sweep-3g", {primes_from(3'000'000'019), Range::bits(1, 64)}},
       {"sweep-3g-70", {primes_from(3'000'000'019), Range::bits(64, 70)}},
       {"sweep-tiny", {primes_from(4'000'000'007), Range::bits(1, 48)}},
-      {"stepper", {{{1000, 20'000}}, Range::bits(31, 32), true}, Method::kStepper},
+      {"stepper", {{{1000, 20'000}}, Range::bits(31, 32), Form::kComposite}, Method::kStepper},
   };
 }
 
 // On the low side.
 double prime_candidates(const Block& block) {
   const double log_q = std::log(static_cast<double>(divisor_hull(block).last));
-  return k_count(block) / (block.composite ? 1 : log_q);
+  return k_count(block) / (!block.form.has_k() ? 1 : log_q);
 }
 
 // The start of the workload, about `seconds` long, with a witness level that gives 128 to 256.
@@ -97,16 +97,17 @@ void time_search(Suite& suite, SearchEngine& engine, const SearchWorkload& workl
   const std::vector<Contender> contenders = verified_arithmetics(suite, engine, task);
   const double covered = k_count(task.block);
   const std::vector<Timing> timings =
-      suite.measure(contenders, {1e-9 * covered, task.block.composite ? "G pairs/s" : "G k/s"},
+      suite.measure(contenders, {1e-9 * covered, !task.block.form.has_k() ? "G pairs/s" : "G k/s"},
                     suite.quick() ? 3 : 7);
 
   for (size_t i = 0; i < contenders.size(); ++i) {
     const std::string& variant = contenders[i].variant;
     const double seconds = timings[i].median;
     if (workload.is_sweep()) {
-      const Interval<u128> ks = *k_interval(workload.block.range, task.block.exponents.span.first);
+      const Interval<u128> ks =
+          *k_interval(workload.block.range, task.block.exponents.span.first, task.block.form);
       suite.record(variant, "per_exponent", 1e3 * seconds * ks.size() / covered, "ms");
-    } else if (!task.block.composite) {
+    } else if (task.block.form.has_k()) {
       suite.record(variant, "credit", ghz_days(task.block) * 86'400 / seconds, "GHz-d/day");
     }
     if (suite.on_gpu()) {

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "common/errors.h"
+#include "common/base/errors.h"
 #include "worker/bench/bench.h"
 
 namespace bydiv::bench {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/benchmark.h"
+#include "common/base/benchmark.h"
 #include "kernels/auxiliary/processor.h"
 #include "kernels/engine.h"
 #include "worker/bench/timing.h"

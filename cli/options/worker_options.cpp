@@ -1,0 +1,46 @@
+#include "cli/options/worker_options.h"
+
+#include <spdlog/spdlog.h>
+#include <sys/utsname.h>
+
+#include "common/base/errors.h"
+#include "common/base/version.h"
+#include "common/limits.h"
+#include "formats/text/escape.h"
+#include "worker/self_test.h"
+
+namespace bydiv {
+
+Options worker_options() {
+  return join({device_options(),
+               {{"--name", "NAME", "This worker's name in results (default: the host name)"}}});
+}
+
+std::string read_worker_name(const Arguments& arguments) {
+  constexpr size_t kLongest = kMaxNameBytes - std::string_view("cpu:").size();
+  if (!arguments.given("--name")) {
+    utsname machine{};
+    return uname(&machine) == 0 && machine.nodename[0] != '\0' ? machine.nodename : "unnamed";
+  }
+  const std::string& name = arguments.text("--name");
+  if (name.empty() || name.size() > kLongest || terminal_text(name) != name || !is_utf8(name)) {
+    throw InputError(
+        fmt::format("--name must be 1 to {} bytes of UTF-8, without control characters", kLongest));
+  }
+  return name;
+}
+
+worker::Options make_worker_options(std::string name, const DeviceChoice& devices) {
+  return {
+      .name = std::move(name),
+      .program_version = std::string(version_line().substr(0, kMaxNameBytes)),
+      .arithmetic = devices.options.arithmetic,
+      .on_ready =
+          [](const Device& device, Arithmetic arithmetic, double /*speed*/) {
+            spdlog::info("{} passed its self-test, and works with {} arithmetic", device.name,
+                         arithmetic_name(arithmetic));
+          },
+  };
+}
+
+}  // namespace bydiv

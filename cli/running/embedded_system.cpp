@@ -1,0 +1,160 @@
+#include "cli/running/embedded_system.h"
+
+#include <spdlog/spdlog.h>
+
+#include <condition_variable>
+#include <future>
+
+#include "cli/options/page_option.h"
+#include "cli/options/source_options.h"
+#include "cli/options/worker_options.h"
+#include "cli/output/quantities.h"
+#include "cli/running/job_following.h"
+#include "cli/running/signals.h"
+#include "coordinator/service/coordinator.h"
+#include "proto/convert.h"
+
+namespace bydiv {
+namespace {
+
+CoordinatorOptions embedded_coordinator_options(const Arguments& arguments) {
+  CoordinatorOptions options{.database = read_database_path(arguments), .embedded = true};
+  options.settings.report = Seconds(1);  // for a lively progress bar
+  options.settings.audit_rate = arguments.real("--audit-rate", 0, 1);
+  return options;
+}
+
+void log_search_summary(const v1::Job& before, const v1::Job& after, Seconds took) {
+  // How much of its range such a job skipped is not known here.
+  const std::string rate = after.spec().stop_at_first() && after.new_factor_count() > 0
+                               ? ""
+                               : " at " + rate_words(before.left().k() / took.count(),
+                                                     before.left().ghz_days() / took.count(),
+                                                     !form_of(after.spec().block()).has_k());
+  spdlog::info("searched in {:.3f} s{}; new factors: {}", took.count(), rate,
+               after.new_factor_count() - before.new_factor_count());
+}
+
+}  // namespace
+
+struct EmbeddedSystem::Parts {
+  Parts(const Arguments& arguments, EngineOpener opener)
+      : open(std::move(opener)),
+        name(read_worker_name(arguments)),
+        coordinator_options(embedded_coordinator_options(arguments)),
+        page_options(read_page_options(arguments, std::nullopt)),
+        devices(choose_devices(arguments)),
+        on_signal(stop_on_signals(), [this] { stop.request_stop(); }),
+        coordinator(coordinator_options),
+        page(serve_page(coordinator, page_options)),
+        connection(coordinator.channel()),
+        client(connection, stop.get_token()) {}
+
+  ~Parts() { stop.request_stop(); }  // and `workers` waits for them
+
+  // Returns the devices' joint speed, once each has passed its self-test.
+  double start_workers() {
+    std::unique_lock lock(mutex);
+    if (workers.valid()) return speed;
+    auto engines = open(devices);
+    starting = engines.size();
+    worker::Options options = make_worker_options(name, devices);
+    options.need_every_device = true;
+    options.on_ready = [this, log = options.on_ready](const Device& device, Arithmetic arithmetic,
+                                                      double device_speed) {
+      log(device, arithmetic, device_speed);
+      const std::lock_guard ready_lock(mutex);
+      speed += device_speed;
+      --starting;
+      device_ready.notify_all();
+    };
+    workers =
+        std::async(std::launch::async, &Parts::run_workers, this, std::move(engines), options);
+    device_ready.wait(lock, stop.get_token(), [this] { return starting == 0; });
+    if (starting != 0) throw CallError(CallError::Kind::kStopped, "interrupted");
+    return speed;
+  }
+
+  void run_workers(std::vector<std::unique_ptr<SearchEngine>> engines,
+                   const worker::Options& options) {
+    try {
+      worker::run(std::move(engines), worker::make_grpc_link(connection), options,
+                  stop.get_token());
+    } catch (const std::exception&) {
+      stop.request_stop();
+      throw;
+    }
+  }
+
+  const EngineOpener open;
+  const std::string name;
+  const CoordinatorOptions coordinator_options;
+  const std::optional<PageOptions> page_options;
+  const DeviceChoice devices;
+  std::stop_source stop;
+  const std::stop_callback<std::function<void()>> on_signal;
+  Coordinator coordinator;
+  const std::unique_ptr<StatusPage> page;
+  const Connection connection;
+  const OperatorClient client;
+
+  std::mutex mutex;
+  std::condition_variable_any device_ready;
+  size_t starting = 0;
+  double speed = 0;
+  std::future<void> workers;
+};
+
+Option audit_rate_option() {
+  return {"--audit-rate", "SHARE", "The share of finished work that is searched again, 0 to 1",
+          fmt::to_string(Settings().audit_rate)};
+}
+
+Options EmbeddedSystem::options() {
+  return join({{database_option()},
+               worker_options(),
+               {audit_rate_option(),
+                page_option(),
+                {"--insecure", "", "Let --http serve other machines, without TLS or a token"}}});
+}
+
+EmbeddedSystem::EmbeddedSystem(const Arguments& arguments, EngineOpener open)
+    : parts_(std::make_unique<Parts>(arguments, std::move(open))) {}
+
+EmbeddedSystem::~EmbeddedSystem() = default;
+
+Coordinator& EmbeddedSystem::coordinator() { return parts_->coordinator; }
+
+const OperatorClient& EmbeddedSystem::client() const { return parts_->client; }
+
+std::stop_token EmbeddedSystem::stop_token() const { return parts_->stop.get_token(); }
+
+v1::Job EmbeddedSystem::search(const Work& work) {
+  try {
+    const v1::SubmitResponse submitted = client().submit(work);
+    const v1::Job& before = submitted.job();
+    if (before.state() == v1::Job::STATE_DONE) {
+      spdlog::info(
+          "job {}: {}; {}", before.id(), before.description(),
+          before.total().k() > 0 ? "answered from the database" : "the range holds no candidate");
+      return before;
+    }
+    log_plan(before, parts_->start_workers());
+    const auto start = std::chrono::steady_clock::now();
+    v1::Job after = follow_job(client(), submitted);
+    log_search_summary(before, after, std::chrono::steady_clock::now() - start);
+    return after;
+  } catch (const CallError& error) {
+    if (error.kind() != CallError::Kind::kStopped) throw;
+    throw_stop_cause();
+  }
+}
+
+double EmbeddedSystem::start_devices() { return parts_->start_workers(); }
+
+void EmbeddedSystem::throw_stop_cause() {
+  if (parts_->workers.valid()) parts_->workers.get();
+  throw std::runtime_error("interrupted; the same command resumes the search");
+}
+
+}  // namespace bydiv

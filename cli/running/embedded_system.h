@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+
+#include "cli/options/device_options.h"
+#include "client/operator_client.h"
+
+namespace bydiv {
+
+class Coordinator;
+
+// --audit-rate, which `search` and `coordinator` share.
+[[nodiscard]] Option audit_rate_option();
+
+// The whole system in one process: a coordinator on a database, and a worker per device, over
+// gRPC's in-process channel. The devices start with the first job that needs them, and stay for the
+// next.
+class EmbeddedSystem {
+ public:
+  // --db, DEVICE, --name, --audit-rate, and --http with --insecure.
+  [[nodiscard]] static Options options();
+
+  using EngineOpener = std::function<decltype(open_engines)>;
+
+  // Throws InputError for a bad option or database. From here on, signals stop the system.
+  explicit EmbeddedSystem(const Arguments& arguments, EngineOpener open = open_engines);
+  // Lets the devices report what they have searched.
+  ~EmbeddedSystem();
+
+  [[nodiscard]] Coordinator& coordinator();
+  [[nodiscard]] const OperatorClient& client() const;
+  // Stopped by a signal, or by a device that fails.
+  [[nodiscard]] std::stop_token stop_token() const;
+
+  // Submits the work, and shows its progress until it is done. Throws if a signal comes first, or
+  // DeviceError if a device fails; the system is of no further use then.
+  v1::Job search(const Work& work);
+
+  // For a caller that submits and follows jobs itself. The first returns the devices' joint speed.
+  // The second tells why a call ended with CallError::Kind::kStopped, as search() does.
+  double start_devices();
+  [[noreturn]] void throw_stop_cause();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace bydiv

@@ -1,0 +1,135 @@
+#include "cli/running/job_following.h"
+
+#include <spdlog/spdlog.h>
+
+#include "cli/output/quantities.h"
+#include "client/outage.h"
+#include "proto/convert.h"
+
+namespace bydiv {
+namespace {
+
+std::string_view method_name(const v1::Job& job) {
+  return job.method() == v1::METHOD_STEPPER ? "stepper" : "ladder";
+}
+
+// Logs factors as they come, until they come faster than anyone could read them.
+class FactorLog {
+ public:
+  // Returns false once it has given up.
+  bool add(const std::vector<Hit>& factors) {
+    const auto now = std::chrono::steady_clock::now();
+    allowance_ = std::min(kBurst, allowance_ + kPerSecond * Seconds(now - last_).count());
+    last_ = now;
+    for (const Hit& hit : factors) {
+      if (--allowance_ < 0) {
+        spdlog::info("factors come too fast to log; all of them are printed at the end");
+        return false;
+      }
+      spdlog::info("M{} has a factor: {}", hit.exponent, hit.divisor);
+    }
+    return true;
+  }
+
+ private:
+  static constexpr double kBurst = 200;
+  static constexpr double kPerSecond = 10;
+
+  double allowance_ = kBurst;
+  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace
+
+Progress progress_of(const v1::Job& job) {
+  return {
+      job_progress(job),
+      job.has_seconds_left() && job.rate().k() > 0
+          ? rate_words(job.rate().k(), job.rate().ghz_days(), !form_of(job.spec().block()).has_k())
+          : "",
+      job.has_seconds_left() ? std::optional(job.seconds_left()) : std::nullopt,
+      job.new_factor_count()};
+}
+
+std::vector<Cell> factor_row(const Hit& hit) {
+  const std::optional<u128> k = Form().k_of(hit.divisor, hit.exponent);
+  return {Cell::wide(hit.exponent), Cell::wide(hit.divisor), k ? Cell::wide(*k) : Cell(),
+          bit_length(hit.divisor)};
+}
+
+double job_progress(const v1::Job& job) {
+  if (job.state() == v1::Job::STATE_DONE || job.total().cost() <= 0) return 1;
+  return std::clamp(1 - job.left().cost() / job.total().cost(), 0.0, 1.0);
+}
+
+void log_plan(const v1::Job& job, double speed) {
+  const double done = job_progress(job);
+  spdlog::info("job {}: {}; {} to search by the {}{}; {}", job.id(), job.description(),
+               size_words(job.left().k(), !form_of(job.spec().block()).has_k()), method_name(job),
+               done >= 0.001 ? fmt::format(", resuming at {:.1f}%", 100 * done) : "",
+               speed > 0 ? "estimated time " + duration_words(job.left().cost() / speed)
+                         : "no estimate until a worker connects");
+}
+
+void print_plan(const v1::Job& job, double speed, Format format) {
+  const double seconds = job.left().cost() / speed;
+  const auto amount = [](double value) { return Cell(value).shown_as(count_words(value)); };
+  const std::string time = seconds < 60
+                               ? fmt::format("{:.3g}", seconds)
+                               : fmt::format("{:.3g} ({})", seconds, duration_words(seconds));
+  print_record(format, {{"work", job.description()},
+                        {"method", method_name(job)},
+                        {"exponents", amount(std::round(job.exponent_count()))},
+                        {"k_total", amount(job.total().k())},
+                        {"k_left", amount(job.left().k())},
+                        {"ghz_days_left", job.left().ghz_days()},
+                        {"estimated_seconds",
+                         speed > 0 ? Cell(seconds).shown_as(time)
+                                   : Cell().shown_as("unknown: no worker is connected")}});
+}
+
+v1::Job follow_job(const OperatorClient& client, const v1::SubmitResponse& submitted) {
+  ProgressDisplay display;
+  FactorLog factor_log;
+  v1::WatchJobRequest request;
+  request.set_job(submitted.job().id());
+  request.set_factor_cursor(submitted.factor_cursor());
+  request.set_wait_seconds(display.interval().count());
+  v1::WatchJobResponse news;
+  do {
+    retry_through_outage([&] { news = client.watch(request); }, client.stop_token());
+    if (request.has_factor_cursor() && factor_log.add(from_proto(news.factors()))) {
+      request.set_factor_cursor(news.factor_cursor());
+    } else {
+      request.clear_factor_cursor();
+    }
+    if (news.job().state() == v1::Job::STATE_ACTIVE) display.show(progress_of(news.job()));
+  } while (news.job().state() == v1::Job::STATE_ACTIVE || news.more());
+
+  const v1::Job& job = news.job();
+  if (job.state() == v1::Job::STATE_DONE) return job;
+  throw std::runtime_error(
+      job.state() == v1::Job::STATE_CANCELLED
+          ? fmt::format("job {} was cancelled", job.id())
+          : fmt::format("job {} has stalled: {} of its units failed repeatedly and were set aside; "
+                        "see 'bydiv status'",
+                        job.id(), job.set_aside_units()));
+}
+
+void print_answer(const OperatorClient& client, const v1::Job& job, Format format) {
+  Output output(format);
+  output.table("factors", {"exponent", "factor", "k", "bits"}, "No factor: " + job.description());
+  v1::ListJobFactorsResponse page;
+  do {
+    retry_through_outage([&] { page = client.job_factors(job.id(), page.next_page_token()); },
+                         client.stop_token());
+    for (const Hit& hit : from_proto(page.factors())) output.row(factor_row(hit));
+  } while (!page.next_page_token().empty());
+  if (format == Format::kJson || job.spec().has_witness_bits()) {
+    output.field("witness_count", job.witness_count());
+  }
+  if (format == Format::kJson) output.field("job", job.id());
+  output.finish();
+}
+
+}  // namespace bydiv

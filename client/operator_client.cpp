@@ -1,0 +1,100 @@
+#include "client/operator_client.h"
+
+#include "common/base/errors.h"
+#include "proto/bydiv/v1/operator.grpc.pb.h"
+#include "proto/convert_work.h"
+
+namespace bydiv {
+namespace {
+
+using OperatorStub = v1::OperatorService::Stub;
+
+constexpr double kSubmitSeconds = 1800;  // a list can hold 100 million exponents
+constexpr double kBackupSeconds = 6 * 3600;
+
+}  // namespace
+
+v1::GetStatusResponse OperatorClient::status(Jobs jobs) const {
+  v1::GetStatusRequest request;
+  request.set_without_jobs(jobs == Jobs::kNone);
+  v1::GetStatusResponse all;
+  do {
+    const v1::GetStatusResponse page = unary(&OperatorStub::GetStatus, request);
+    all.MergeFrom(page);
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return all;
+}
+
+v1::WatchJobResponse OperatorClient::watch(const v1::WatchJobRequest& request) const {
+  return unary(&OperatorStub::WatchJob, request);
+}
+
+v1::ListJobFactorsResponse OperatorClient::job_factors(u64 job, const std::string& page) const {
+  v1::ListJobFactorsRequest request;
+  request.set_job(job);
+  request.set_page_token(page);
+  return unary(&OperatorStub::ListJobFactors, request);
+}
+
+v1::Job OperatorClient::cancel(u64 job) const {
+  v1::CancelRequest request;
+  request.set_job(job);
+  return unary(&OperatorStub::Cancel, request).job();
+}
+
+u32 OperatorClient::retry(u64 job) const {
+  v1::RetryRequest request;
+  request.set_job(job);
+  return unary(&OperatorStub::Retry, request).units();
+}
+
+u32 OperatorClient::lift_quarantine(const std::string& device) const {
+  v1::LiftQuarantineRequest request;
+  request.set_device(device);
+  return unary(&OperatorStub::LiftQuarantine, request).devices();
+}
+
+void OperatorClient::backup(const std::function<void(std::string_view)>& write) const {
+  OperatorStub stub(connection_.channel());
+  call(kBackupSeconds, [&](grpc::ClientContext* context) {
+    const auto stream = stub.Backup(context, {});
+    for (v1::BackupResponse part; stream->Read(&part);) write(part.data());
+    return stream->Finish();
+  });
+}
+
+v1::SubmitResponse OperatorClient::send_job(const Work& work, int priority, bool dry_run) const {
+  v1::SubmitRequest first;
+  first.set_priority(priority);
+  first.set_dry_run(dry_run);
+  to_proto(work.spec, first.mutable_spec());
+  first.set_exponent_count(work.list.size());
+  OperatorStub stub(connection_.channel());
+  v1::SubmitResponse response;
+  call(kSubmitSeconds, [&](grpc::ClientContext* context) {
+    const auto stream = stub.Submit(context, &response);
+    bool open = stream->Write(first);  // if not, Finish() tells why
+    work.list.for_each_part([&](const std::vector<u64>& part) {
+      v1::SubmitRequest next;
+      next.mutable_exponents()->Add(part.begin(), part.end());
+      open = open && stream->Write(next);
+    });
+    if (open) stream->WritesDone();
+    return stream->Finish();
+  });
+  return response;
+}
+
+void OperatorClient::call(double timeout_seconds, const Connection::Call& body) const {
+  try {
+    connection_.call(Seconds(timeout_seconds), stop_, body);
+  } catch (const CallError& error) {
+    if (error.kind() == CallError::Kind::kInvalid || error.kind() == CallError::Kind::kNotFound) {
+      throw InputError(error.what());
+    }
+    throw;
+  }
+}
+
+}  // namespace bydiv

@@ -1,0 +1,69 @@
+// The operator service of proto/bydiv/v1/operator.proto, which explains each field.
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <string_view>
+
+#include "client/connection.h"
+#include "common/exponent_set.h"
+#include "common/job_spec.h"
+#include "proto/bydiv/v1/operator.pb.h"
+
+namespace bydiv {
+
+// A job as a client sends it.
+struct Work {
+  JobSpec spec;
+  ExponentSet list = {};  // empty unless spec.has_list()
+};
+
+// Each call is one attempt. It throws InputError if the coordinator finds fault with what was
+// asked, and otherwise CallError.
+class OperatorClient {
+ public:
+  explicit OperatorClient(Connection connection, std::stop_token stop = {})
+      : connection_(std::move(connection)), stop_(std::move(stop)) {}
+
+  [[nodiscard]] const std::stop_token& stop_token() const { return stop_; }
+
+  [[nodiscard]] v1::SubmitResponse submit(const Work& work, int priority = 0) const {
+    return send_job(work, priority, false);
+  }
+  [[nodiscard]] v1::SubmitResponse dry_run(const Work& work) const {
+    return send_job(work, 0, true);
+  }
+  // With the jobs and devices of every page. Without jobs, its time does not grow with their
+  // number.
+  enum class Jobs { kAll, kNone };
+  [[nodiscard]] v1::GetStatusResponse status(Jobs jobs = Jobs::kAll) const;
+  [[nodiscard]] v1::WatchJobResponse watch(const v1::WatchJobRequest& request) const;
+  [[nodiscard]] v1::ListJobFactorsResponse job_factors(u64 job, const std::string& page) const;
+  [[nodiscard]] v1::Job cancel(u64 job) const;
+  // These two return how many units or devices they changed.
+  [[nodiscard]] u32 retry(u64 job) const;
+  [[nodiscard]] u32 lift_quarantine(const std::string& device) const;
+  void backup(const std::function<void(std::string_view bytes)>& write) const;
+
+  // A plain call to any service. The caller includes that service's header.
+  template <class Stub, class Request, class Response, class Status>
+  Response unary(Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
+                 const Request& request) const {
+    constexpr double kSeconds = 60;
+    Stub stub(connection_.channel());
+    Response response;
+    call(kSeconds, [&](grpc::ClientContext* context) -> Status {
+      return (stub.*method)(context, request, &response);
+    });
+    return response;
+  }
+
+ private:
+  [[nodiscard]] v1::SubmitResponse send_job(const Work& work, int priority, bool dry_run) const;
+  void call(double timeout_seconds, const Connection::Call& body) const;
+
+  Connection connection_;
+  std::stop_token stop_;
+};
+
+}  // namespace bydiv

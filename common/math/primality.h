@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "common/math/integers.h"
+
+namespace bydiv {
+
+// Exact below 2^64. Above, the Baillie-PSW test, which no known composite passes.
+[[nodiscard]] bool is_prime(u128 n);
+
+// The primes of `span`, ascending. Time and memory follow its length, however high it lies.
+[[nodiscard]] std::vector<u64> primes_in(Interval<u64> span);
+
+// The first number of an ascending list that is not prime. A dense list is sieved, not tested.
+[[nodiscard]] std::optional<u64> first_composite(std::span<const u64> list);
+
+}  // namespace bydiv

@@ -1,0 +1,151 @@
+#include "common/witness_counts.h"
+
+#include <cmath>
+#include <numeric>
+#include <span>
+
+#include "common/cost.h"
+#include "common/math/primality.h"
+
+namespace bydiv {
+namespace {
+
+// Up to here each k has its own weight; beyond, the weights are taken at their mean.
+constexpr u64 kTabulatedK = 4096;
+
+// With fewer exponents, or with a chosen set, the weight of one k need not be its average over all
+// primes. The errors of successive k cancel, to within this many k for each exponent.
+constexpr size_t kExponentsThatAverage = 1000;
+constexpr double kSlackInK = 8;
+
+// ln(q) times the chance, over primes p, that q = 2kp + 1 is a prime of the form 8n + 1 or 8n - 1
+// whose residue is neither 1 nor -1.
+double weight_of_k(u64 k, const std::vector<u64>& odd_primes) {
+  constexpr double kTwinPrimeConstant = 0.6601618158468696;
+  const double right_form = k % 4 == 0 ? 1 : k % 2 == 1 ? 0.5 : 0;
+  double prime = 2 * kTwinPrimeConstant;
+  for (const u64 divisor : odd_primes) {
+    if (divisor > k) break;
+    if (k % divisor == 0)
+      prime *= static_cast<double>(divisor - 1) / static_cast<double>(divisor - 2);
+  }
+  // The residue is one of the k-th roots of unity.
+  const double other_root = 1 - (k % 2 == 0 ? 2 : 1) / static_cast<double>(k);
+  return right_form * prime * other_root;
+}
+
+// Requires an interval on one side of kTabulatedK.
+double weight_of(Interval<u128> k) {
+  static const std::vector<double> sums = [] {
+    const std::vector<u64> odd_primes = primes_in({3, kTabulatedK});
+    std::vector<double> table{0};
+    for (u64 n = 1; n <= kTabulatedK; ++n)
+      table.push_back(table.back() + weight_of_k(n, odd_primes));
+    return table;
+  }();
+  if (k.last <= kTabulatedK)
+    return sums[static_cast<u64>(k.last)] - sums[static_cast<u64>(k.first) - 1];
+  return k.size() * (1 - 1.5 / static_cast<double>(k.first));
+}
+
+// The mean count for one exponent p, and what one k near the start adds to it.
+std::pair<double, double> expect_for_exponent(double p, Interval<u128> k, int witness_bits) {
+  const auto chance_at = [&](double at) {
+    const double q = 2 * at * p + 1;
+    const double small_residue = std::max(0.0, std::ldexp(1.0, -witness_bits) - 2 / q);
+    return small_residue / std::log(q) * p / (p - 1);
+  };
+  double mean = 0;
+  for (u128 first = k.first;;) {
+    u128 last = first + std::min(first / 8, k.last - first);
+    if (first <= kTabulatedK) last = std::min<u128>(last, kTabulatedK);
+    const u128 middle = first + (last - first) / 2;
+    mean += weight_of({first, last}) * chance_at(static_cast<double>(middle));
+    if (last == k.last) break;
+    first = last + 1;
+  }
+  return {mean, chance_at(static_cast<double>(k.first))};
+}
+
+// The leading exponents that one of their mean size can stand for.
+std::span<const u64> stratum_of(std::span<const u64> exponents, const Block& block) {
+  const u64 p = exponents.front();
+  const auto k = k_interval(block.range, p, block.form);
+  const bool many_k = k && k->size() >= kTabulatedK;
+  const auto alike = [&](u64 other) {
+    return other - p <= p / 256 && (many_k || k_interval(block.range, other, block.form) == k);
+  };
+  // Without k, the next exponent may have some although a later one has none again.
+  if (!k) return exponents.first(1);
+  return {exponents.begin(), std::ranges::partition_point(exponents, alike)};
+}
+
+// Whether 2^p mod q rises and falls many times across the block. If it does not, the witnesses come
+// in one run of consecutive primes, of any length.
+bool residues_wrap_often(const Block& block) {
+  const u64 p = block.exponents.span.first;
+  if (!block.form.has_k() || p >= kFirstCountedExponent) return true;
+  const Interval<u128> q = divisor_hull(with_exponents(block, Exponents::one(p)));
+  const double wraps = std::ldexp(q.size(), static_cast<int>(p)) /
+                       (static_cast<double>(q.first) + 1) / (static_cast<double>(q.last) + 1);
+  return wraps >= 16;
+}
+
+}  // namespace
+
+i64 counted_witnesses(const Block& block, const Findings& findings) {
+  if (!block.form.has_k()) return 0;
+  return std::ranges::count_if(findings.witnesses, [&](const Hit& witness) {
+    return witness.exponent >= kFirstCountedExponent &&
+           !std::ranges::binary_search(findings.factors, witness);
+  });
+}
+
+Expectation expect_witnesses(const Block& block, int witness_bits) {
+  if (!block.form.has_k() || witness_bits >= kNoWitnesses) return {};
+  const std::vector<u64> all = list_exponents(block);
+  std::span<const u64> exponents(std::ranges::lower_bound(all, kFirstCountedExponent), all.end());
+  // A root of unity of low order is at least about the square root of q, so it is spread evenly
+  // only on a scale above that.
+  const bool weights_hold = block.exponents.selection == Exponents::Selection::kAll &&
+                            exponents.size() >= kExponentsThatAverage &&
+                            (2 * witness_bits + 8 < bit_length(exponents.front()));
+
+  Expectation total;
+  while (!exponents.empty()) {
+    const std::span<const u64> stratum = stratum_of(exponents, block);
+    exponents = exponents.subspan(stratum.size());
+    const auto p =
+        static_cast<u64>(std::accumulate(stratum.begin(), stratum.end(), u128{0}) / stratum.size());
+    const auto k = k_interval(block.range, p, block.form);
+    if (!k) continue;
+    const auto [mean, one_k] = expect_for_exponent(static_cast<double>(p), *k, witness_bits);
+    const auto count = static_cast<double>(stratum.size());
+    total.mean += count * mean;
+    if (!weights_hold || k->last > kTabulatedK) total.slack += count * kSlackInK * one_k;
+  }
+  return total;
+}
+
+int choose_witness_bits(const Block& block, double fewest) {
+  constexpr int kLowestLevel = 3;
+  if (!residues_wrap_often(block)) return kNoWitnesses;
+  const double candidates = expected_hits({block, Method::kLadder, 0}) -
+                            expected_hits({block, Method::kLadder, kNoWitnesses});
+  return std::max(kLowestLevel, std::ilogb(std::max(candidates / fewest, 1.0)));
+}
+
+bool implausibly_few(i64 seen, double expected) {
+  const auto count = static_cast<double>(seen);
+  if (count >= expected) return false;
+  // Chernoff's bound: P(at most n) <= exp(-(m - n + n ln(n / m))).
+  const double surprise = expected - count + (seen > 0 ? count * std::log(count / expected) : 0);
+  return surprise > std::log(1e12);
+}
+
+double evidence_of_loss(i64 seen, double expected) {
+  if (expected <= 0) return 0;
+  return static_cast<double>(seen) * std::log1p(-kWatchedLoss) + kWatchedLoss * expected;
+}
+
+}  // namespace bydiv

@@ -1,0 +1,8 @@
+# What users have asked for, and what is left of it.
+bydiv_library(bydiv_jobs
+  SOURCES job_factors.cpp
+          jobs.cpp
+          pieces.cpp
+          remaining_work.cpp
+          submission.cpp
+  PUBLIC bydiv_ledger)

@@ -1,0 +1,57 @@
+// Pieces: the blocks of a job that are neither searched nor leased. A job begins as one piece, and
+// units are cut from it on demand.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "coordinator/jobs/jobs.h"
+
+namespace bydiv {
+
+// The failures on a stretch of work since anyone last made progress on it.
+struct Failures {
+  int count = 0;
+  std::vector<u64> devices;  // those that reported a fault, ascending
+  std::string last_error;
+
+  // Lapsed leases are mostly pre-empted nodes, so it takes many of them.
+  [[nodiscard]] bool too_many() const { return devices.size() >= 3 || count >= 10; }
+};
+
+struct Piece {
+  i64 id = 0;
+  Block block;
+  Failures failures;
+};
+
+// With too many failures the piece is set aside. With `waits_for`, it waits until that lease
+// closes.
+void add_piece(Transaction& tx, const Job& job, const Block& block, const Failures& failures = {},
+               std::optional<i64> waits_for = {});
+
+void remove_piece(Transaction& tx, i64 id);
+
+// Adds what plan_block() wants of the block, and records what is impossible as searched. Returns
+// the plan's total.
+Amount enqueue(Transaction& tx, const Job& job, const Block& block);
+
+// The first of the job's ready pieces, in the order of searching, that `suits` accepts.
+[[nodiscard]] std::optional<Piece> next_piece(Transaction& tx, i64 job,
+                                              const std::function<bool(const Piece&)>& suits);
+
+void release_pieces_waiting_for(Transaction& tx, i64 lease);
+
+// Clears the job's failures, and returns the number of pieces that were set aside.
+i64 retry_pieces(Transaction& tx, i64 job);
+
+// Applies without_factored() to the job's pieces of one exponent that have one of these factors.
+void trim_pieces(Transaction& tx, const Job& job, const std::vector<Hit>& factors);
+
+// Whether one of the ascending hits has this exponent.
+[[nodiscard]] inline bool mentions(const std::vector<Hit>& hits, u64 exponent) {
+  return std::ranges::binary_search(hits, exponent, {}, &Hit::exponent);
+}
+
+}  // namespace bydiv

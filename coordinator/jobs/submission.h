@@ -1,0 +1,33 @@
+// Turns what a user asks for into a job.
+#pragma once
+
+#include <string>
+
+#include "coordinator/jobs/jobs.h"
+
+namespace bydiv {
+
+// A checked request. Making it takes time in proportion to the list, and no database.
+class Submission {
+ public:
+  // `list` is empty unless spec.has_list(). Throws InputError if the job holds no exponent.
+  Submission(JobSpec spec, ExponentSet list = {}, int priority = 0);
+
+  // The id of the same job, if it has been submitted before.
+  [[nodiscard]] std::optional<i64> find_same(Connection& db) const;
+
+  // Adds the job, or resumes the same job. Returns its id.
+  [[nodiscard]] i64 enter(Transaction& tx) const;
+
+  // What enter() would leave to do of a new job.
+  [[nodiscard]] JobStatus estimate(Connection& db) const;
+
+ private:
+  void for_each_part(const std::function<void(const Block&)>& visit) const;
+
+  Job job_;
+  ExponentSet list_;
+  std::string fingerprint_;
+};
+
+}  // namespace bydiv

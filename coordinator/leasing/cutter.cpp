@@ -1,0 +1,149 @@
+#include "coordinator/leasing/cutter.h"
+
+#include "common/witness_counts.h"
+#include "coordinator/jobs/remaining_work.h"
+#include "coordinator/leasing/unit_size.h"
+#include "coordinator/ledger/ledger.h"
+
+namespace bydiv {
+namespace {
+
+// One piece being taken apart.
+class Cutting {
+ public:
+  Cutting(Transaction& tx, const Job& job, const Session& session, Piece piece)
+      : tx_(tx), job_(job), session_(session), piece_(std::move(piece)) {}
+
+  CutResult run() {
+    const Block& block = piece_.block;
+    if (const auto gaps = without_wide_coverage()) return replace(*gaps);
+    if (job_.spec.stop_at_first) {
+      if (auto levels = split_off_level(block)) {
+        keep(std::move(levels->head));
+        keep(std::move(levels->tail));
+        return replace({});
+      }
+    }
+
+    const Capacity capacity{session_.speed, unit_time()};
+    Task task{block, job_.spec.method_for(block), job_.spec.witness_bits.value_or(kNoWitnesses)};
+    const Head shape = choose_head(task, capacity);
+    auto [head, tail] = split_after(block, Cut::kExponents, shape.last_exponent);
+    keep(std::move(tail));
+    if (!head) return replace({});
+    if (!shape.cut) return replace({*head});
+    if (waits_for_lower_level(*head)) return {.blocked = true};
+
+    if (job_.spec.uses_ledger()) {
+      const std::vector<Block> gaps = unsettled(tx_.db, job_, *head);
+      if (gaps != std::vector{*head}) return replace(gaps);
+    }
+    auto wanted = without_factored(tx_.db, job_, *head);
+    if (!wanted) return replace({});
+    task.block = std::move(*wanted);
+    if (shape.cut == Cut::kRange) {
+      const u128 last = choose_range_last(task, capacity);
+      keep(split_after(task.block, Cut::kRange, last).tail);
+      task.block.range.span.last = last;
+    }
+    if (job_.spec.uses_ledger() && defer_to_other_job(task.block)) return replace({});
+    replace({});
+    return {lease(std::move(task), *shape.cut)};
+  }
+
+ private:
+  // A unit of another job that the device still holds may be that job's last, and its audit would
+  // wait behind this one. So this one is short, but outlasts the 2 s that a worker fetches ahead.
+  Seconds unit_time() {
+    constexpr Seconds kFirstUnitOfTurn{4};
+    const bool turns = tx_.db.exists(
+        "SELECT 1 FROM lease WHERE session_id = ? AND job_id <> ? AND audit_id IS NULL",
+        session_.id, job_.id);
+    return turns ? std::min(tx_.settings.unit, kFirstUnitOfTurn) : tx_.settings.unit;
+  }
+
+  void keep(std::optional<Block> block) {
+    if (block) kept_.push_back(std::move(*block));
+  }
+
+  // The piece gives way to these blocks and those kept.
+  CutResult replace(const std::vector<Block>& blocks) {
+    remove_piece(tx_, piece_.id);
+    for (const Block& block : blocks) add_piece(tx_, job_, block, piece_.failures);
+    for (const Block& block : kept_) add_piece(tx_, job_, block, piece_.failures);
+    return {};
+  }
+
+  // Rows that begin at the piece's first exponent and reach far are skipped in one step, instead of
+  // unit by unit. Returns nothing if there are none.
+  std::optional<std::vector<Block>> without_wide_coverage() {
+    constexpr u64 kWideSpan = 4096;
+    const Block& block = piece_.block;
+    if (!job_.spec.uses_ledger() || is_single(block)) return std::nullopt;
+    const u64 first = block.exponents.span.first;
+    auto rows = coverage_near(tx_.db, with_exponents(block, Exponents::one(first)));
+    std::erase_if(rows, [&](const Coverage& row) {
+      return row.block.exponents.span.last - first < kWideSpan;
+    });
+    if (rows.empty()) return std::nullopt;
+    std::vector<Block> gaps = subtract_coverage(block, rows);
+    return gaps == std::vector{block} ? std::nullopt : std::optional(std::move(gaps));
+  }
+
+  // A sweep of a lower level is about to end many of these exponents.
+  bool waits_for_lower_level(const Block& head) {
+    return job_.spec.stop_at_first &&
+           tx_.db.exists(
+               "SELECT 1 FROM lease WHERE job_id = ? AND audit_id IS NULL AND cut = ? "
+               "AND exponent_last >= ? AND exponent_first <= ? AND range_last < ?",
+               job_.id, Cut::kExponents, head.exponents.span, head.range.span.first);
+  }
+
+  // If another job's lease is searching part of the unit, that part waits for it.
+  bool defer_to_other_job(const Block& unit) {
+    for (const Lease& other :
+         find_leases(tx_.db,
+                     "SELECT id FROM lease WHERE (job_id < ?1 OR job_id > ?1) AND audit_id IS NULL "
+                     "AND exponent_last >= ? AND exponent_first <= ? "
+                     "AND (axis <> ? OR (range_last >= ? AND range_first <= ?))",
+                     job_.id, unit.exponents.span, unit.range.axis, unit.range.span)) {
+      const auto theirs = other.wanted_block();
+      const auto common = theirs ? overlap(unit, *theirs) : std::nullopt;
+      if (!theirs || !common) continue;
+      add_piece(tx_, job_, *common, piece_.failures, other.id);
+      std::ranges::move(subtract(unit, *theirs), std::back_inserter(kept_));
+      return true;
+    }
+    return false;
+  }
+
+  Lease lease(Task task, Cut cut) {
+    if (!job_.spec.witness_bits) {
+      task.witness_bits = choose_witness_bits(task.block, tx_.settings.unit_witnesses);
+    }
+    Lease lease = new_lease(tx_, session_, job_.id, std::move(task), cut);
+    lease.failures = piece_.failures;
+    return lease;
+  }
+
+  Transaction& tx_;
+  const Job& job_;
+  const Session& session_;
+  Piece piece_;
+  std::vector<Block> kept_;
+};
+
+}  // namespace
+
+CutResult cut_unit(Transaction& tx, const Job& job, const Session& session) {
+  // A piece on which this device has failed is left to others, if any are online.
+  auto piece = next_piece(tx, job.id, [&](const Piece& candidate) {
+    const std::vector<u64>& failed = candidate.failures.devices;
+    return !std::ranges::binary_search(failed, static_cast<u64>(session.device)) ||
+           !other_device_online(tx, failed, 0);
+  });
+  if (!piece) return {.blocked = true};
+  return Cutting(tx, job, session, std::move(*piece)).run();
+}
+
+}  // namespace bydiv

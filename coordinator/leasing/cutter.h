@@ -1,0 +1,19 @@
+// Cuts the next unit of a job, leaving out what is searched, called off or leased under another
+// job.
+#pragma once
+
+#include <optional>
+
+#include "coordinator/leasing/leases.h"
+
+namespace bydiv {
+
+// With neither, the job's pieces have been refined: call again.
+struct CutResult {
+  std::optional<Lease> lease = {};  // not yet stored
+  bool blocked = false;             // the job has nothing for this device now
+};
+
+[[nodiscard]] CutResult cut_unit(Transaction& tx, const Job& job, const Session& session);
+
+}  // namespace bydiv

@@ -1,0 +1,48 @@
+// Devices, their sessions, and their measured speed over time.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/report.h"
+#include "coordinator/jobs/jobs.h"
+
+namespace bydiv {
+
+struct Session {
+  i64 id = 0;
+  i64 device = 0;
+  double speed = 0;
+  double other_speed_ratio = 0;  // of its other arithmetic to its usual one
+  Seconds expires_at{};
+  std::string worker;
+  bool proven = false;  // the device has been shown good at least once
+  std::optional<std::string> quarantine_reason;
+};
+
+// Throws InputError for a bad name or speed, and Refused for a quarantined device.
+[[nodiscard]] i64 open_session(Transaction& tx, const Registration& registration);
+
+[[nodiscard]] std::optional<Session> find_session(Connection& db, i64 id);
+
+// Throws Refused if the session's device is quarantined.
+void refuse_if_quarantined(const Session& session);
+
+// Keeps the session online. It seldom writes, so that idle workers cost no disk syncs.
+void keep_online(Transaction& tx, const Session& session);
+
+// Whether a device outside `excluded` is online, not quarantined, and at least this fast.
+[[nodiscard]] bool other_device_online(Transaction& tx, const std::vector<u64>& excluded,
+                                       double min_speed);
+
+// Adds finished work to the throughput, and moves the session's speed towards what it shows.
+void record_work(Transaction& tx, Session& session, const Amount& amount, Seconds busy);
+
+// Merges old throughput into longer periods, and forgets sessions that are long gone.
+void thin_history(Transaction& tx);
+
+// Such as "NVIDIA H200 (GPU-5f...) of node7".
+[[nodiscard]] std::string describe_device(Connection& db, i64 device);
+
+}  // namespace bydiv

@@ -1,0 +1,175 @@
+#include "coordinator/leasing/leases.h"
+
+#include <fmt/format.h>
+
+#include "common/cost.h"
+#include "coordinator/jobs/remaining_work.h"
+#include "coordinator/ledger/geometry.h"
+
+namespace bydiv {
+namespace {
+
+Failures failures_after(Transaction& tx, const Lease& lease, Closing closing,
+                        const std::string& error) {
+  Failures failures = lease.searched_last ? Failures{} : lease.failures;
+  if (closing == Closing::kPlain) return failures;
+  ++failures.count;
+  const std::string device = describe_device(tx.db, lease.device);
+  if (closing == Closing::kLapsed) {
+    failures.last_error = fmt::format("the lease of {} lapsed", device);
+    return failures;
+  }
+  failures.last_error = fmt::format("{} failed: {}", device, error);
+  if (std::ranges::count(failures.devices, lease.device) == 0)
+    failures.devices.push_back(lease.device);
+  std::ranges::sort(failures.devices);
+  return failures;
+}
+
+void return_rest(Transaction& tx, const Lease& lease, const Block& rest, Closing closing,
+                 const std::string& error) {
+  const Failures failures = failures_after(tx, lease, closing, error);
+  add_piece(tx, load_job(tx.db, lease.job), rest, failures);
+  if (closing == Closing::kPlain) return;
+  record_event(tx, fmt::format("job {}: {}; {} {}", lease.job, failures.last_error, describe(rest),
+                               failures.too_many() ? "is set aside" : "is queued again"));
+}
+
+}  // namespace
+
+std::optional<Interval<u128>> Lease::wanted() const {
+  if (!searched_last) return Interval<u128>{extent(task.block, cut).first, wanted_last};
+  if (*searched_last >= wanted_last) return std::nullopt;
+  return Interval<u128>{*searched_last + 1, wanted_last};
+}
+
+std::optional<Block> Lease::searched_block() const {
+  if (!searched_last) return std::nullopt;
+  return tidy_piece(task.block, cut, {extent(task.block, cut).first, *searched_last});
+}
+
+std::optional<Block> Lease::wanted_block() const {
+  const auto span = wanted();
+  return span ? tidy_piece(task.block, cut, *span) : std::nullopt;
+}
+
+std::optional<Unit> Lease::as_unit() const {
+  auto searched = searched_block();
+  if (!searched || audit) return std::nullopt;
+  return Unit{.device = device,
+              .job = job,
+              .task = {std::move(*searched), task.method, task.witness_bits},
+              .cut = cut,
+              .witness_count = witness_count,
+              .factor_count = factor_count,
+              .kept_bits = kept_bits,
+              .kept = kept.witnesses,
+              .seal = {}};
+}
+
+Lease new_lease(Transaction& tx, const Session& session, i64 job, Task task, Cut cut) {
+  const Seconds busy_until =
+      tx.db.find<Seconds>("SELECT max(due_at) FROM lease WHERE session_id = ?", session.id)
+          .value_or(tx.now);
+  Lease lease;
+  lease.id = tx.random.token();
+  lease.session = session.id;
+  lease.device = session.device;
+  lease.job = job;
+  lease.cut = cut;
+  lease.expires_at = tx.now + tx.settings.lease;
+  lease.due_at =
+      std::max(busy_until, tx.now) + Seconds(cost(task.block, task.method) / session.speed);
+  lease.wanted_last = extent(task.block, cut).last;
+  lease.kept_bits = choose_kept_bits(task);
+  lease.task = std::move(task);
+  return lease;
+}
+
+void insert_lease(Connection& db, const Lease& lease) {
+  db.run(
+      "INSERT INTO lease (id, session_id, device_id, job_id, audit_id, cut, method, witness_bits, "
+      "other_arithmetic, failures, failed_by, kept_bits, slice_cut, slice_first, slice_last, "
+      "expires_at, due_at, wanted_last, slices, witness_count, factor_count, seen, expected, kept, "
+      "slice_findings, {block}) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, ?, ?, "
+      "{block?})",
+      lease.id, lease.session, lease.device, lease.job, lease.audit, lease.cut, lease.task.method,
+      lease.task.witness_bits, lease.other_arithmetic, lease.failures.count, lease.failures.devices,
+      lease.kept_bits, lease.slice_cut, lease.slice, lease.expires_at, lease.due_at,
+      lease.wanted_last, lease.kept, lease.slice_findings, lease.task.block);
+}
+
+void update_lease(Connection& db, const Lease& lease) {
+  db.run(
+      "UPDATE lease SET expires_at = ?, due_at = ?, searched_last = ?, wanted_last = ?, slices = "
+      "?, "
+      "witness_count = ?, factor_count = ?, seen = ?, expected = ?, kept = ?, slice_findings = ? "
+      "WHERE id = ?",
+      lease.expires_at, lease.due_at, lease.searched_last, lease.wanted_last, lease.slices,
+      lease.witness_count, lease.factor_count, lease.seen, lease.expected, lease.kept,
+      lease.slice_findings, lease.id);
+}
+
+std::optional<Lease> find_lease(Connection& db, i64 id) {
+  Query query = db.query(
+      "SELECT id, session_id, device_id, job_id, audit_id, cut, method, witness_bits, "
+      "other_arithmetic, failures, failed_by, kept_bits, slice_cut, slice_first, slice_last, "
+      "expires_at, due_at, searched_last, wanted_last, slices, witness_count, factor_count, seen, "
+      "expected, kept, slice_findings, {block} FROM lease WHERE id = ?",
+      id);
+  if (!query.next()) return std::nullopt;
+  Lease lease;
+  query.read(lease.id, lease.session, lease.device, lease.job, lease.audit, lease.cut,
+             lease.task.method, lease.task.witness_bits, lease.other_arithmetic,
+             lease.failures.count, lease.failures.devices, lease.kept_bits, lease.slice_cut,
+             lease.slice, lease.expires_at, lease.due_at, lease.searched_last, lease.wanted_last,
+             lease.slices, lease.witness_count, lease.factor_count, lease.seen, lease.expected,
+             lease.kept, lease.slice_findings, lease.task.block);
+  return lease;
+}
+
+ClosedLease close_lease(Transaction& tx, const Lease& lease, Closing closing,
+                        const std::string& error) {
+  tx.db.run("DELETE FROM lease WHERE id = ?", lease.id);
+  release_pieces_waiting_for(tx, lease.id);
+  tx.work_changed = true;
+  const auto rest = lease.audit ? std::nullopt : lease.wanted_block();
+  if (rest) return_rest(tx, lease, *rest, closing, error);
+  const auto unit = lease.as_unit();
+  return {lease, closing, unit ? std::optional(insert_unit(tx.db, *unit, tx.now)) : std::nullopt};
+}
+
+ClosedLeases close_all(Transaction& tx, const std::vector<Lease>& leases, Closing closing) {
+  ClosedLeases closed;
+  for (const Lease& lease : leases) closed.push_back(close_lease(tx, lease, closing));
+  return closed;
+}
+
+ClosedLeases trim_leases(Transaction& tx, const Job& job, const std::vector<Hit>& factors) {
+  ClosedLeases closed;
+  for (Lease& lease :
+       find_leases(tx.db,
+                   "SELECT id FROM lease WHERE job_id = ? AND audit_id IS NULL AND cut = ? "
+                   "AND exponent_first BETWEEN ? AND ? AND exponent_first = exponent_last",
+                   job.id, Cut::kRange, factors.front().exponent, factors.back().exponent)) {
+    const auto rest = lease.wanted_block();
+    if (!rest || !mentions(factors, rest->exponents.span.first)) continue;
+    if (const auto wanted = without_factored(tx.db, job, *rest)) {
+      lease.wanted_last = wanted->range.span.last;
+      update_lease(tx.db, lease);
+    } else {
+      // Without a prefix the whole unit is handed back, and trim_pieces() drops it.
+      lease.wanted_last = lease.searched_last.value_or(lease.wanted_last);
+      closed.push_back(close_lease(tx, lease));
+    }
+  }
+  return closed;
+}
+
+void extend_all_leases(Transaction& tx) {
+  tx.db.run("UPDATE lease SET expires_at = ?1 + ?2 * (1 + id % 1000 / 2000.0)", tx.now,
+            tx.settings.lease);
+}
+
+}  // namespace bydiv

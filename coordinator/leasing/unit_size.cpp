@@ -1,0 +1,88 @@
+#include "coordinator/leasing/unit_size.h"
+
+#include <limits>
+
+namespace bydiv {
+namespace {
+
+constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+
+// A fifth of what one report can carry, which leaves room for a poor estimate.
+constexpr double kUnitHits = 100'000;
+constexpr double kUnitExponents = 1 << 18;
+
+// Progress along exponents is counted in whole ones, so a unit must hold several.
+constexpr double kFewestStepsInUnit = 8;
+
+// Taking one exponent off a list rewrites the list.
+constexpr size_t kLongList = 256;
+
+u64 last_exponent_within(const Task& task, const Budget& budget) {
+  return static_cast<u64>(prefix_last(task, Cut::kExponents, budget));
+}
+
+// The stepper pays for each exponent in every slice, and for each divisor in every band of
+// exponents. The band is as wide as keeps the first to a small part of a slice.
+Head stepper_head(const Task& task, const Capacity& capacity) {
+  constexpr double kBandPerSpeed = 1e-6;
+  constexpr Seconds kSlice{0.1};
+  const double width = std::clamp(capacity.speed * kBandPerSpeed, 16.0, 65'536.0);
+  const u64 last = last_exponent_within(task, {kUnlimited, kUnlimited, width});
+  const Task band = task_piece(task, Cut::kExponents, {task.block.exponents.span.first, last});
+  const bool one_slice = cost(band.block, band.method) <= capacity.speed * kSlice.count() &&
+                         expected_hits(band) <= kUnitHits;
+  if (!one_slice) return {last, Cut::kRange};
+  return {std::max(last, last_exponent_within(task, capacity.budget())), Cut::kExponents};
+}
+
+}  // namespace
+
+Budget Capacity::budget() const { return {speed * unit.count(), kUnitHits, kUnitExponents}; }
+
+std::optional<Halves> split_off_level(const Block& block) {
+  // Levels with fewer candidates than this cost less than starting on an exponent does.
+  constexpr int kFirstLevelKBits = 18;
+  constexpr int kFirstCompositeLevelBits = 12;
+  // Within one level, the k of the first and the last exponent differ by at most this factor.
+  constexpr u64 kMaxSpread = 256;
+  if (is_single(block)) return std::nullopt;
+
+  const auto [first, last] = block.exponents.span;
+  const bool by_k = block.range.axis == Range::Axis::kK;
+  const int cheap_bits = !block.form.has_k()
+                             ? kFirstCompositeLevelBits
+                             : kFirstLevelKBits + (by_k ? 0 : bit_length(first) + 1);
+  const u128 level_last = all_ones(std::max(cheap_bits, bit_length(block.range.span.first)));
+  if (level_last >= block.range.span.last) return std::nullopt;
+  if (!by_k && block.form.has_k() && last / kMaxSpread > first) {
+    return split_after(block, Cut::kExponents, first * kMaxSpread);
+  }
+  return split_after(block, Cut::kRange, level_last);
+}
+
+Head choose_head(const Task& task, const Capacity& capacity) {
+  const Exponents& exponents = task.block.exponents;
+  const u64 first = exponents.span.first;
+  if (is_single(task.block)) return {first, Cut::kRange};
+  if (task.method == Method::kStepper) return stepper_head(task, capacity);
+
+  const Budget budget = capacity.budget();
+  const Task one{with_exponents(task.block, Exponents::one(first)), task.method, task.witness_bits};
+  if (cost(one.block, one.method) * kFewestStepsInUnit <= budget.cost &&
+      expected_hits(one) * kFewestStepsInUnit <= budget.hits) {
+    return {last_exponent_within(task, budget), Cut::kExponents};
+  }
+  if (exponents.listed.size() > kLongList) return {exponents.listed[kLongList - 1], std::nullopt};
+  return {first, Cut::kRange};
+}
+
+u128 choose_range_last(const Task& task, const Capacity& capacity) {
+  // Every such unit prepares its exponents anew. A budget below that would buy one position a unit.
+  const u128 first = task.block.range.span.first;
+  Budget budget = capacity.budget();
+  budget.cost =
+      std::max(budget.cost, 2 * cost(piece(task.block, Cut::kRange, {first, first}), task.method));
+  return prefix_last(task, Cut::kRange, budget);
+}
+
+}  // namespace bydiv

@@ -1,0 +1,129 @@
+#include "coordinator/queries/import.h"
+
+#include <fmt/format.h>
+
+#include "common/limits.h"
+#include "common/math/primality.h"
+#include "common/wide_factor.h"
+#include "coordinator/ledger/factors.h"
+#include "coordinator/ledger/ledger.h"
+#include "coordinator/store/stored_number.h"
+#include "proto/bydiv/v1/results.pb.h"
+#include "proto/convert.h"
+
+namespace bydiv {
+namespace {
+
+constexpr char kImportWorker[] = "imported";
+
+struct WideHit {
+  u64 exponent = 0;
+  mpz_class divisor;
+};
+
+struct TrustedRange {
+  Block block;
+  std::vector<u128> factors;
+};
+
+template <class Divisor>
+void require_valid(Verdict verdict, u64 exponent, const Divisor& divisor) {
+  if (verdict == Verdict::kValid) return;
+  throw InputError(fmt::format("{}, given for M{}, {}", divisor, exponent, describe(verdict)));
+}
+
+WideHit checked_wide_hit(const v1::WideFactor& message) {
+  const std::string& text = message.factor();
+  WideHit hit{message.exponent(), 0};
+  if (text.size() > kMaxFactorDigits || hit.divisor.set_str(text, 10) != 0 ||
+      fits_u128(hit.divisor)) {
+    throw InputError(fmt::format(
+        "a wide factor must be 2^128 or more, in at most {} decimal digits", kMaxFactorDigits));
+  }
+  require_valid(check_big_factor(hit.exponent, hit.divisor), hit.exponent, text);
+  return hit;
+}
+
+TrustedRange checked_range(const v1::ImportedRange& message) {
+  if (!is_prime(message.exponent()) || message.bit_lo() >= message.bit_hi() ||
+      message.bit_hi() > 128) {
+    throw InputError(
+        "an imported range needs a prime exponent, and bit levels that ascend up to 128");
+  }
+  TrustedRange range{
+      {Exponents::one(message.exponent()),
+       Range::bits(static_cast<int>(message.bit_lo()), static_cast<int>(message.bit_hi()))},
+      {}};
+  for (const v1::Uint128& factor : message.factors()) range.factors.push_back(from_proto(factor));
+  return range;
+}
+
+i64 insert_wide_factors(Connection& db, const std::vector<WideHit>& hits,
+                        const Provenance& provenance) {
+  const i64 batch = last_batch(db) + 1;
+  i64 added = 0;
+  Interval<u64> span{kMaxU64, 0};
+  for (const auto& [exponent, divisor] : hits) {
+    const mpz_class twice_p = mpz_class(exponent) * 2;
+    const auto k =
+        divisor % twice_p == 1 ? std::optional(stored_number(divisor / twice_p)) : std::nullopt;
+    added += db.run("INSERT OR IGNORE INTO factor VALUES (?, ?, ?, ?, ?, ?)", exponent,
+                    stored_number(divisor), k, mpz_sizeinbase(divisor.get_mpz_t(), 2),
+                    !is_prime(exponent), batch);
+    span = {std::min(span.first, exponent), std::max(span.last, exponent)};
+  }
+  if (added > 0) record_batch(db, batch, span, added, provenance);
+  return added;
+}
+
+void add_trusted_range(Connection& db, const TrustedRange& range, u32 index,
+                       v1::ImportResponse& response) {
+  const std::vector<Hit> known = factors_in(db, range.block);
+  for (const Hit& hit : known) {
+    if (std::ranges::count(range.factors, hit.divisor) > 0) continue;
+    auto& contradiction = *response.add_contradictions();
+    contradiction.set_index(index);
+    to_proto(hit.divisor, contradiction.mutable_factor());
+    return;
+  }
+  // Covered without its factor, the range would hide that factor from every later search.
+  for (const u128 factor : range.factors) {
+    const Hit hit{range.block.exponents.span.first, factor};
+    if (holds(range.block, hit) && !std::ranges::binary_search(known, hit)) {
+      throw InputError(
+          fmt::format("factor {} of M{} must be imported before its range", factor, hit.exponent));
+    }
+  }
+  if (uncovered(db, range.block).empty()) return;
+  add_coverage(db, range.block, Source::kImported);
+  response.set_new_ranges(response.new_ranges() + 1);
+}
+
+}  // namespace
+
+void import_results(Store& store, Seconds now, const v1::ImportRequest& request,
+                    v1::ImportResponse& response) {
+  if (static_cast<size_t>(std::max(request.wide_factors_size(), request.ranges_size())) >
+      kMaxItemsPerMessage) {
+    throw InputError("too many wide factors or ranges in one message");
+  }
+  const std::vector<Hit> hits = from_proto(request.factors());
+  for (const Hit& hit : hits) require_valid(check_factor(hit), hit.exponent, hit.divisor);
+  std::vector<WideHit> wide_hits;
+  std::ranges::transform(request.wide_factors(), std::back_inserter(wide_hits), checked_wide_hit);
+  std::vector<TrustedRange> ranges;
+  std::ranges::transform(request.ranges(), std::back_inserter(ranges), checked_range);
+
+  // Tested here, where no other writer waits for it.
+  const Provenance provenance{.found_at = now,
+                              .worker = kImportWorker,
+                              .prime_exponents = std::ranges::all_of(
+                                  hits, [](const Hit& hit) { return is_prime(hit.exponent); })};
+  store.write([&](Connection& db) {
+    const i64 narrow = insert_factors(db, hits, provenance);
+    response.set_new_factors(narrow + insert_wide_factors(db, wide_hits, provenance));
+    for (u32 i = 0; i < ranges.size(); ++i) add_trusted_range(db, ranges[i], i, response);
+  });
+}
+
+}  // namespace bydiv

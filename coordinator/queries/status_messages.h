@@ -1,0 +1,19 @@
+// The scheduler's types on the wire, as proto/convert.h has those of common/.
+#pragma once
+
+#include "coordinator/leasing/status.h"
+
+namespace bydiv {
+namespace v1 {
+class Device;
+class Event;
+class Job;
+class SetAsideUnit;
+}  // namespace v1
+
+void to_proto(const JobStatus& status, v1::Job* out);
+void to_proto(const DeviceStatus& device, v1::Device* out);
+void to_proto(const SetAsideUnit& unit, v1::SetAsideUnit* out);
+void to_proto(const Event& event, v1::Event* out);
+
+}  // namespace bydiv

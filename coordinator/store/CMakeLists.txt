@@ -1,0 +1,11 @@
+# The database: connections, the schema and transactions.
+bydiv_library(bydiv_store
+  SOURCES benchmarks.cpp
+          encoding.cpp
+          owner_lock.cpp
+          schema.cpp
+          sql.cpp
+          store.cpp
+          transaction.cpp
+  PUBLIC bydiv_common Threads::Threads
+  PRIVATE SQLiteCpp SQLite::SQLite3 OpenSSL::Crypto spdlog::spdlog absl::cleanup absl::strings)

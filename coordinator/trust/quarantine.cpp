@@ -1,0 +1,150 @@
+#include "coordinator/trust/quarantine.h"
+
+#include <fmt/format.h>
+
+#include "common/witness_counts.h"
+#include "coordinator/ledger/geometry.h"
+#include "coordinator/ledger/ledger.h"
+#include "coordinator/store/store.h"
+#include "coordinator/trust/review.h"
+
+namespace bydiv {
+namespace {
+
+// Credit is the log of how much likelier a device's record is if it is honest than if it loses
+// kWatchedLoss of its witnesses. A device that does so gathers this much with a chance of e^-20.
+constexpr double kCreditForCheckpoint = 20;
+
+// The fault may have begun just before a checkpoint, so each one clears only the units up to the
+// checkpoint before it.
+void add_credit(Transaction& tx, i64 device, double credit) {
+  tx.db.run("UPDATE device SET credit = credit + ? WHERE id = ?", credit, device);
+  tx.db.run(
+      "UPDATE device SET credit = 0, proven = 1, good_unit = checkpoint_unit, "
+      "checkpoint_unit = (SELECT coalesce(max(id), 0) FROM unit WHERE device_id = ?1) "
+      "WHERE id = ?1 AND credit >= ?2 AND quarantine_reason IS NULL",
+      device, kCreditForCheckpoint);
+}
+
+struct JobOutline {
+  i64 id = 0;
+  Form form;
+  bool uses_ledger = false;
+  Interval<u64> exponents{};
+};
+
+// No index finds the jobs that meet a unit, so they are read once for all units.
+std::vector<JobOutline> outline_jobs(Connection& db) {
+  std::vector<JobOutline> jobs;
+  for (Query query = db.query(
+           "SELECT id, composite, witness_bits IS NULL, exponent_first, exponent_last FROM job");
+       query.next();) {
+    JobOutline& job = jobs.emplace_back();
+    query.read(job.id, job.form, job.uses_ledger, job.exponents);
+  }
+  return jobs;
+}
+
+// Any job that reads the ledger may have relied on the unit.
+void queue_again(Transaction& tx, const Unit& unit, const std::vector<JobOutline>& jobs) {
+  const Block& block = unit.task.block;
+  const Interval<u64> span = block.exponents.span;
+  for (const auto& [id, form, uses_ledger, exponents] : jobs) {
+    if (form != block.form || !intersect(exponents, span)) continue;
+    if (!uses_ledger && id != unit.job) continue;
+    const Job job = load_job(tx.db, id);
+    const auto range = outer_range(block.range, job.spec.block.range.axis, span, form);
+    if (!range) continue;
+    for_each_job_part(tx.db, job, span, [&](const Block& part) {
+      if (const auto lost = overlap(part, {block.exponents, *range, block.form})) {
+        enqueue(tx, job, *lost);
+      }
+    });
+    update_job_state(tx, id);
+  }
+}
+
+// Returns the number of units.
+size_t take_back_units(Transaction& tx, i64 device, i64 after) {
+  close_leases(tx,
+               "SELECT lease.id FROM audit JOIN lease ON audit_id = audit.id "
+               "WHERE first_device_id = ? AND unit_id > ?",
+               device, after);
+  tx.db.run("DELETE FROM audit WHERE first_device_id = ? AND unit_id > ?", device, after);
+  const auto ids =
+      tx.db.column<i64>("SELECT id FROM unit WHERE device_id = ? AND id > ?", device, after);
+  const std::vector<JobOutline> jobs = outline_jobs(tx.db);
+  for (const i64 id : ids) {
+    const Unit unit = load_unit(tx.db, id);
+    remove_coverage(tx.db, unit.task.block);
+    tx.db.run("UPDATE job SET witness_count = witness_count - ? WHERE id = ?", unit.witness_count,
+              unit.job);
+    tx.db.run("DELETE FROM unit WHERE id = ?", id);
+    queue_again(tx, unit, jobs);
+  }
+  return ids.size();
+}
+
+}  // namespace
+
+void weigh_unit(Transaction& tx, i64 device, i64 seen, double expected) {
+  const double suspicion =
+      tx.db.find<double>("SELECT suspicion FROM device WHERE id = ?", device).value_or(0);
+  tx.db.run(
+      "UPDATE device SET units = units + 1, witnesses_seen = witnesses_seen + ?, "
+      "witnesses_expected = witnesses_expected + ?, suspicion = ? WHERE id = ?",
+      expected > 0 ? seen : 0, expected, next_suspicion(suspicion, seen, expected), device);
+  add_credit(tx, device, -evidence_of_loss(seen, expected));
+}
+
+void weigh_audit(Transaction& tx, i64 device, size_t confirmed) {
+  tx.db.run("UPDATE device SET audits_passed = audits_passed + 1 WHERE id = ?", device);
+  add_credit(tx, device, kWatchedLoss * static_cast<double>(confirmed));
+}
+
+void quarantine_if_suspect(Transaction& tx, i64 device) {
+  if (!tx.db.exists(
+          "SELECT 1 FROM device WHERE id = ? AND suspicion > ? AND quarantine_reason IS NULL",
+          device, kSuspicionLimit)) {
+    return;
+  }
+  quarantine(tx, device, "over its latest units it reported too few witnesses");
+}
+
+void quarantine_suspects(Transaction& tx) {
+  for (const i64 device :
+       tx.db.column<i64>("SELECT id FROM device WHERE suspicion > ?", kSuspicionLimit)) {
+    quarantine_if_suspect(tx, device);
+  }
+}
+
+void quarantine(Transaction& tx, i64 device, const std::string& reason,
+                std::optional<i64> bad_unit) {
+  tx.db.run(
+      "UPDATE device SET quarantine_reason = coalesce(quarantine_reason, ?), "
+      "good_unit = min(good_unit, ?) WHERE id = ?",
+      reason, bad_unit ? *bad_unit - 1 : INT64_MAX, device);
+  close_leases(tx, "SELECT id FROM lease WHERE device_id = ?", device);
+  const size_t units = take_back_units(
+      tx, device, tx.db.find<i64>("SELECT good_unit FROM device WHERE id = ?", device).value_or(0));
+  record_event(tx, fmt::format("{} is quarantined: {}. Finished units to be searched again: {}",
+                               describe_device(tx.db, device), reason, units));
+  tx.work_changed = tx.jobs_have_news = true;
+}
+
+i64 lift_quarantine(Transaction& tx, const std::string& name) {
+  if (!tx.db.exists("SELECT 1 FROM device WHERE ?1 IN (uuid, worker)", name)) {
+    throw NotFound(fmt::format("no device or worker is called '{}'", name));
+  }
+  const auto devices = tx.db.column<i64>(
+      "UPDATE device SET quarantine_reason = NULL, suspicion = 0, credit = 0, proven = 0, "
+      "checkpoint_unit = good_unit WHERE ?1 IN (uuid, worker) AND quarantine_reason IS NOT NULL "
+      "RETURNING id",
+      name);
+  for (const i64 device : devices) {
+    record_event(tx, fmt::format("the quarantine of {} is lifted", describe_device(tx.db, device)));
+  }
+  return static_cast<i64>(devices.size());
+}
+
+}  // namespace bydiv

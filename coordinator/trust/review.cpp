@@ -1,0 +1,21 @@
+#include "coordinator/trust/review.h"
+
+#include "coordinator/trust/audits.h"
+#include "coordinator/trust/quarantine.h"
+
+namespace bydiv {
+
+void review_closed(Transaction& tx, const ClosedLeases& closed) {
+  for (const auto& [lease, closing, unit] : closed) {
+    if (lease.audit) {
+      return_audit(tx, *lease.audit, closing != Closing::kPlain);
+      if (!lease.wanted()) settle_audit(tx, lease);
+    } else if (unit) {
+      weigh_unit(tx, lease.device, lease.seen, lease.expected);
+      queue_audit(tx, lease, lease.searched_block().value(), *unit);
+    }
+    update_job_state(tx, lease.job);
+  }
+}
+
+}  // namespace bydiv

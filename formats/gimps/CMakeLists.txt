@@ -1,0 +1,9 @@
+# The work files and result lines of GIMPS.
+bydiv_library(bydiv_gimps_files
+  SOURCES divisors.cpp
+          result_line.cpp
+          work_folder.cpp
+          worktodo.cpp
+  PUBLIC bydiv_text PkgConfig::GMP
+  PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog ZLIB::ZLIB)
+target_compile_definitions(bydiv_gimps_files PRIVATE BYDIV_VERSION="${PROJECT_VERSION}")

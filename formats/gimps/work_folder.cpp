@@ -1,0 +1,210 @@
+#include "formats/gimps/work_folder.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <map>
+
+#include "formats/text/file_lock.h"
+#include "formats/text/line_reader.h"
+
+namespace bydiv {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMaxWorktodoBytes = 64 << 20;  // over two million lines
+
+fs::path add_file_of(fs::path worktodo) { return worktodo.replace_extension(".add"); }
+
+// Empty if the file is absent.
+std::string read_work_file(const fs::path& path) {
+  if (!fs::exists(path)) return "";
+  const OpenFile file(path, O_RDONLY);
+  if (file.size() > kMaxWorktodoBytes) {
+    throw InputError(
+        fmt::format("{} is larger than {} MiB", path.string(), kMaxWorktodoBytes >> 20));
+  }
+  std::string content = file.read(0, file.size());
+  require_plain_text(content, path.string());
+  if (content.find('\0') != std::string::npos) {
+    throw InputError(
+        fmt::format("{} holds a NUL byte: it is damaged, binary or UTF-16 text", path.string()));
+  }
+  return content;
+}
+
+fs::path hidden_file_of(const fs::path& worktodo, std::string_view suffix) {
+  return worktodo.parent_path() / fmt::format(".{}.bydiv{}", worktodo.filename().string(), suffix);
+}
+
+const fs::path& existing_worktodo(const fs::path& path) {
+  if (path.extension() == ".add") {
+    throw InputError(
+        fmt::format("name the work file, not {}, which is read with it", path.string()));
+  }
+  const bool only_added = !fs::exists(path) && (fs::exists(add_file_of(path)) ||
+                                                fs::exists(hidden_file_of(path, "-add")));
+  if (!only_added && (!fs::is_regular_file(path) || ::access(path.c_str(), R_OK) != 0)) {
+    throw InputError(fmt::format("cannot read the work file {}: {}", path.string(),
+                                 fs::exists(path) ? "not a readable file" : "no such file"));
+  }
+  return path;
+}
+
+bool can_write_beside(const fs::path& file) {
+  return ::access(fs::absolute(file).parent_path().c_str(), W_OK) == 0;
+}
+
+const fs::path& changeable_worktodo(const fs::path& path) {
+  if (!can_write_beside(existing_worktodo(path))) {
+    throw InputError(fmt::format("cannot write in the folder of {}", path.string()));
+  }
+  return path;
+}
+
+// Known factors are left out: they are not part of what was asked.
+Assignment asked_for(const Assignment& work) {
+  return {work.exponent, work.bit_lo, work.bit_hi, work.id};
+}
+
+}  // namespace
+
+Worktodo peek_worktodo(const fs::path& worktodo, const std::stop_token& stop) {
+  Worktodo all;
+  // The .add file first: lines that move meanwhile are then seen twice, not missed.
+  for (const fs::path& path : {add_file_of(existing_worktodo(worktodo)), worktodo}) {
+    std::optional<FileLock> lock;
+    if (can_write_beside(path)) lock.emplace(path, "", stop);
+    const Worktodo part = parse_worktodo(read_work_file(path), path.string());
+    all.assignments.insert(all.assignments.begin(), part.assignments.begin(),
+                           part.assignments.end());
+    all.faults.insert(all.faults.begin(), part.faults.begin(), part.faults.end());
+  }
+  std::set<Assignment> seen;
+  std::erase_if(all.assignments, [&](const Assignment& work) { return !seen.insert(work).second; });
+  return all;
+}
+
+WorkFolder::WorkFolder(const fs::path& worktodo, bool stop_at_first, std::stop_token stop,
+                       StepObserver after_step)
+    : work_(changeable_worktodo(worktodo)),
+      add_(add_file_of(work_)),
+      results_(work_.parent_path() / "results.json.txt"),
+      token_(hidden_file_of(work_, "")),
+      staged_(hidden_file_of(work_, "-add")),
+      token_file_(token_, O_RDWR | O_CREAT),
+      stop_(std::move(stop)),
+      after_step_(std::move(after_step)) {
+  if (::flock(token_file_.descriptor(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) {
+      throw std::system_error(errno, std::generic_category(), "cannot lock " + token_.string());
+    }
+    throw InputError(fmt::format("another bydiv is working on {}", work_.string()));
+  }
+  sync_folder_of(token_);
+  for (const fs::path& file : {work_, add_, results_}) FileLock::release_abandoned(file, token_);
+  if (fs::exists(staged_)) merge_staged(true);
+  if (fs::exists(results_)) finish_reported(stop_at_first);
+}
+
+Worktodo WorkFolder::read() {
+  if (fs::exists(add_)) {
+    const FileLock lock(add_, token_, stop_);
+    after_step_();
+    if (!read_work_file(add_).empty()) {
+      fs::rename(add_, staged_);
+      sync_folder_of(staged_);
+    }
+    after_step_();
+  }
+  if (fs::exists(staged_)) merge_staged(false);
+  const FileLock lock(work_, token_, stop_);
+  after_step_();
+  return parse_worktodo(read_work_file(work_), work_.string());
+}
+
+void WorkFolder::merge_staged(bool maybe_merged) {
+  const FileLock lock(work_, token_, stop_);
+  after_step_();
+  const std::string content = read_work_file(work_);
+  const std::string added = with_lines_added("", read_work_file(staged_));
+  if (!maybe_merged || !content.ends_with(added)) rewrite(with_lines_added(content, added));
+  fs::remove(staged_);
+  sync_folder_of(staged_);
+  after_step_();
+}
+
+void WorkFolder::finish_reported(bool stop_at_first) {
+  std::map<Assignment, bool> reported;  // whether any result is for the whole range
+  std::set<Assignment> open;
+  const Worktodo worktodo = read();
+  for (const Assignment& work : worktodo.assignments) open.insert(asked_for(work));
+  {
+    const FileLock lock(results_, token_, stop_);
+    after_step_();
+    // Not a LineReader: no damage that another program did to this file should stop the work.
+    std::ifstream results(results_, std::ios::binary);
+    for (std::string line; std::getline(results, line);) {
+      if (line.find(kProgramName) == std::string::npos) continue;
+      try {
+        const auto [result, checksum_fails] = parse_result(line);
+        const Assignment work = asked_for(result.assignment);
+        if (result.program == kProgramName && !checksum_fails && open.contains(work)) {
+          reported[work] |= result.range_complete;
+        }
+      } catch (const InputError&) {
+        continue;  // cut short by a crash, so not reported
+      }
+    }
+    // What was read may be in the cache alone.
+    if (!reported.empty()) append_lines(results_, {});
+  }
+  std::set<Assignment> finished;
+  for (const Assignment& work : worktodo.assignments) {
+    const auto earlier = reported.find(asked_for(work));
+    const bool may_end_early = stop_at_first && work.known_factors.empty();
+    if (earlier == reported.end() || !(earlier->second || may_end_early)) continue;
+    spdlog::info("{} already has the result for M{} from 2^{} to 2^{}", results_.string(),
+                 work.exponent, work.bit_lo, work.bit_hi);
+    finished.insert(work);
+  }
+  if (!finished.empty()) remove_lines(finished);
+}
+
+void WorkFolder::finish(const std::vector<ResultLine>& results) {
+  std::vector<std::string> lines;
+  std::set<Assignment> finished;
+  for (const ResultLine& result : results) {
+    lines.push_back(format_result(result));
+    finished.insert(result.assignment);
+  }
+  {
+    const FileLock lock(results_, token_, stop_);
+    after_step_();
+    append_lines(results_, lines);
+    after_step_();
+  }
+  after_step_();
+  remove_lines(finished);
+}
+
+void WorkFolder::remove_lines(const std::set<Assignment>& finished) {
+  const FileLock lock(work_, token_, stop_);
+  after_step_();
+  const std::string content = read_work_file(work_);
+  const std::string kept = without_assignments(content, finished);
+  if (kept != content) rewrite(kept);
+}
+
+void WorkFolder::rewrite(std::string_view content) {
+  const fs::path target = fs::weakly_canonical(work_);  // a symbolic link stays one
+  replace_file(target, hidden_file_of(target, "-new"), content);
+  after_step_();
+}
+
+}  // namespace bydiv

@@ -1,0 +1,236 @@
+#include "formats/text/table_reader.h"
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include "common/math/numbers.h"
+#include "formats/text/text.h"
+
+namespace bydiv {
+namespace {
+
+constexpr size_t kMaxTitleLines = 100;
+
+// A spreadsheet's error values start with # too, and stand where a number was lost.
+bool is_table_comment(std::string_view line) {
+  static constexpr std::string_view kErrorValues[] = {"#REF!",  "#N/A",  "#VALUE!", "#DIV/0!",
+                                                      "#NAME?", "#NUM!", "#NULL!"};
+  line = trim(line);
+  if (line.starts_with("//") || line.starts_with("```")) return true;
+  if (line.starts_with("sep=") && line.size() <= 5) return true;  // a hint for Excel
+  return line.starts_with('#') &&
+         std::ranges::none_of(kErrorValues, [&](auto value) { return line.starts_with(value); });
+}
+
+char choose_separator(std::string_view line) {
+  char separator = ',';
+  bool in_quotes = false;
+  for (const char c : trim(line)) {
+    if (c == '"') in_quotes = !in_quotes;
+    if (in_quotes) continue;
+    if (c == ';') return c;
+    if (c == '\t') separator = c;
+  }
+  // A tab beside a comma is a blank: "11,\t23".
+  return line.find(",\t") == std::string_view::npos ? separator : ',';
+}
+
+bool looks_numeric(std::string_view field) {
+  field = without_m_prefix(field);
+  return !field.empty() && absl::ascii_isdigit(field.front()) &&
+         field.find_first_not_of("0123456789_.eE^+-") == std::string_view::npos;
+}
+
+// Two words and no field that starts like a number. A damaged row ("1000O3", "about 100003",
+// "n/a") fails this.
+bool looks_like_title(const std::vector<std::string_view>& fields) {
+  int words = 0;
+  for (const std::string_view field : fields) {
+    if (!field.empty() && absl::ascii_isdigit(without_m_prefix(field).front())) return false;
+    for (size_t i = 0; i + 1 < field.size(); ++i) {
+      const bool word_starts = i == 0 || absl::ascii_isblank(field[i - 1]);
+      if (word_starts && absl::ascii_isalpha(field[i]) && absl::ascii_isalpha(field[i + 1]))
+        ++words;
+    }
+  }
+  return words >= 2;
+}
+
+// "Passed all tests" and "passed_all_tests" both name passedAllTests.
+bool is_heading_for(std::string_view field, std::string_view name) {
+  std::string letters(field);
+  std::erase_if(letters, [](char c) { return c == ' ' || c == '_' || c == '-'; });
+  return equals_ignoring_case(letters, name);
+}
+
+// Data frames write a whole number as 100003.0. From 16 digits on it may have been rounded.
+std::string_view without_point_zero(std::string_view field) {
+  constexpr size_t kExactDigits = 15;
+  if (!field.ends_with(".0")) return field;
+  const std::string_view whole = field.substr(0, field.size() - 2);
+  return all_digits(whole) && whole.size() <= kExactDigits ? whole : field;
+}
+
+// The index of the quote that closes the one at text[0]. A doubled quote closes nothing.
+size_t closing_quote(std::string_view text) {
+  size_t at = text.find('"', 1);
+  while (at != std::string_view::npos && text.substr(at).starts_with("\"\"")) {
+    at = text.find('"', at + 2);
+  }
+  return at;
+}
+
+}  // namespace
+
+TableReader::TableReader(LineReader lines, std::vector<TableColumn> columns)
+    : lines_(std::move(lines)), columns_(std::move(columns)), positions_(columns_.size()) {
+  find_first_row();
+}
+
+// Above a header, anything but a row is a title. Without a header nothing marks where the table
+// starts, so a line is passed over only if it cannot be a damaged row, and never silently.
+void TableReader::find_first_row() {
+  struct Preamble {
+    u64 line;
+    std::string text;
+    bool is_title;
+  };
+  std::vector<Preamble> above;
+  while (const auto line = lines_.next()) {
+    if (is_table_comment(*line)) continue;
+    separator_ = choose_separator(*line);
+    const bool well_formed = split(*line);
+    if (well_formed && fields_.empty()) continue;
+    if (well_formed && adopt_header()) return;
+    if (well_formed && looks_numeric(fields_.front())) {
+      row_pending_ = true;
+      break;
+    }
+    above.push_back(
+        {lines_.line_number(), excerpt(*line), well_formed && looks_like_title(fields_)});
+    if (above.size() > kMaxTitleLines) break;
+  }
+  for (const auto& [line, text, is_title] : above) {
+    if (!is_title || !row_pending_) {
+      throw lines_.error_at(
+          line, fmt::format("'{}' is neither a row of numbers nor a header like '{}'; if it is a "
+                            "title, start it with '# '",
+                            text, expected_header()));
+    }
+    spdlog::warn("{}, line {}: taking '{}' for a title", lines_.name(), line, text);
+  }
+  adopt_first_row();
+}
+
+bool TableReader::adopt_header() {
+  std::vector<std::optional<size_t>> found(columns_.size());
+  std::optional<std::string_view> named_twice;
+  for (size_t column = 0; column < columns_.size(); ++column) {
+    // An earlier name wins over a later one: "exponent" over "p".
+    for (const std::string_view name : columns_[column].names) {
+      const auto is_name = [&](auto field) { return is_heading_for(field, name); };
+      const auto field = std::ranges::find_if(fields_, is_name);
+      if (field == fields_.end()) continue;
+      if (std::ranges::count_if(fields_, is_name) > 1) named_twice = name;
+      found[column] = field - fields_.begin();
+      break;
+    }
+    if (columns_[column].required && !found[column]) return false;
+  }
+  if (named_twice) throw lines_.error(fmt::format("two columns are named '{}'", *named_twice));
+  positions_ = std::move(found);
+  header_.assign(fields_.begin(), fields_.end());
+  width_ = header_.size();
+  return true;
+}
+
+void TableReader::adopt_first_row() {
+  for (size_t column = 0; column < columns_.size(); ++column) {
+    if (columns_[column].required) positions_[column] = width_++;
+  }
+}
+
+std::string TableReader::expected_header() const {
+  std::string header;
+  for (const TableColumn& column : columns_) {
+    if (column.required) header.append(header.empty() ? "" : ",").append(column.names.front());
+  }
+  return header;
+}
+
+// False if a quote is left open or followed by more text.
+bool TableReader::split(std::string_view line) {
+  fields_.clear();
+  while (true) {
+    while (line.starts_with(' ')) line.remove_prefix(1);
+    const bool quoted = line.starts_with('"');
+    const size_t quote = quoted ? closing_quote(line) : 0;
+    if (quote == std::string_view::npos) return false;
+    const size_t end = line.find(separator_, quote);
+    const std::string_view field = trim(line.substr(0, end));
+    if (quoted && field.size() != quote + 1) return false;
+    fields_.push_back(quoted ? trim(field.substr(1, quote - 1)) : field);
+    if (end == std::string_view::npos) break;
+    line.remove_prefix(end + 1);
+  }
+  while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
+  return true;
+}
+
+bool TableReader::next() {
+  while (!row_pending_) {
+    const auto line = lines_.next();
+    if (!line) return false;
+    if (is_table_comment(*line)) continue;
+    if (!split(*line)) throw lines_.error("a quoted field must end, with a quote, on its own line");
+    // Joined files repeat their header.
+    row_pending_ = !fields_.empty() && !std::ranges::equal(fields_, header_, equals_ignoring_case);
+  }
+  row_pending_ = false;
+  if (fields_.size() > width_) {
+    throw lines_.error(fmt::format(
+        "{} fields where {} {}; numbers must have no thousands separators", fields_.size(),
+        header_.empty() ? "a table without a header like '" + expected_header() + "' has"
+                        : "the header has",
+        width_));
+  }
+  return true;
+}
+
+std::string_view TableReader::heading(size_t column) const {
+  return header_.empty() ? std::string_view() : header_[positions_[column].value()];
+}
+
+std::string_view TableReader::text(size_t column) const {
+  const size_t position = positions_[column].value();
+  return position < fields_.size() ? without_point_zero(fields_[position]) : std::string_view();
+}
+
+u128 TableReader::parse(std::string_view field, size_t column, u128 max) const {
+  const std::string_view name = columns_[column].names.front();
+  if (field.empty()) throw lines_.error(fmt::format("the {} is missing", name));
+  try {
+    return parse_number(field, name, max);
+  } catch (const InputError& fault) {
+    throw lines_.error(fault.what());
+  }
+}
+
+u128 TableReader::number(size_t column, u128 max) const { return parse(text(column), column, max); }
+
+u64 TableReader::exponent(size_t column) const {
+  const auto value = static_cast<u64>(parse(without_m_prefix(text(column)), column, kMaxU64));
+  if (value < 2) throw lines_.error(fmt::format("exponent {} is below 2", value));
+  return value;
+}
+
+bool TableReader::flag(size_t column) const {
+  const std::string_view field = text(column);
+  const auto is = [&](std::string_view word) { return equals_ignoring_case(field, word); };
+  if (is("true") || is("yes") || is("1")) return true;
+  if (is("false") || is("no") || is("0")) return false;
+  throw lines_.error(fmt::format("{} '{}' is neither true nor false",
+                                 columns_[column].names.front(), excerpt(field)));
+}
+
+}  // namespace bydiv

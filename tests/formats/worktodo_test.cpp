@@ -1,0 +1,244 @@
+#include <sys/wait.h>
+
+#include <csignal>
+#include <thread>
+
+#include "formats/gimps/work_folder.h"
+#include "tests/support/file_fixtures.h"
+
+namespace bydiv {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+const std::string kAssignmentId = "0123456789ABCDEF0123456789ABCDEF";
+
+ResultLine result_for(const Assignment& work, const Credit& credit = {}) {
+  return make_result(work,
+                     work.exponent == 100003 ? std::vector<u128>{6400193} : std::vector<u128>{},
+                     true, std::chrono::sys_seconds(std::chrono::seconds(1767323045)), credit);
+}
+
+TEST(WorktodoText, TakesEveryVariant) {
+  for (const char* line :
+       {"Factor=100003,1,40", "factor=100003,1,40", "  Factor=100003, 1, 40", "Factor=M100003,1,40",
+        "Factor = 100003,1,40", "Factor=N/A,100003,1,40", "FACTOR=n/a,100003,1,40",
+        "Factor=0,100003,1,40", "Factor=100003,1,40 // note", "Factor=100003,1,40# a, b",
+        "Factor=100003;1;40", "Factor=100003\t1\t40", "Factor=100003,1,40,\"\""}) {
+    for (const auto& [form, content] : saved_forms(std::string(line) + "\n")) {
+      const Worktodo worktodo = parse_worktodo(content, "w");
+      EXPECT_THAT(worktodo.faults, IsEmpty()) << line << ", " << form;
+      EXPECT_THAT(worktodo.assignments, ElementsAre(Assignment{100003, 1, 40})) << line << form;
+    }
+  }
+  const std::string digits(32, '7');
+  EXPECT_THAT(
+      parse_worktodo("Factor=0123456789abcdef0123456789ABCDEF,113,1,36,\"23279, 3391\"\n"
+                     "Factor=" +
+                         digits +
+                         ",11,0,128\nFactor=100003,39\nFactor=0,100003,39\n"
+                         "// Factor=13,1,2\nFactoring notes\nB1=5;Pfactor=N/A,1,2,13,-1,70,2\n",
+                     "w")
+          .assignments,
+      ElementsAre(Assignment{113, 1, 36, kAssignmentId, {"3391", "23279"}},
+                  Assignment{11, 0, 128, digits}, Assignment{100003, 39, 40}));
+}
+
+TEST(WorktodoText, NamesTheLineAndTheCauseOfAFault) {
+  for (const auto& [line, cause] :
+       std::map<std::string, std::string>{{"Factor=18705,1,40", "18705 is not prime"},
+                                          {"Factor=100003,40,40", "is empty"},
+                                          {"Factor=100003,1,129", "too large"},
+                                          {"Factor=100003,-1,40", "negative"},
+                                          {"Factor=100003", "expected Factor="},
+                                          {"Factor=", "expected Factor="},
+                                          {"Factor 100003,1,40", "must start with Factor="},
+                                          {"\"Factor=100003,1,40\"", "outside any quotes"},
+                                          {"Factor=ABC,100003,1,40", "32 hex digits"},
+                                          {"Factor=100003,1,40,\"7", "in quotes"},
+                                          {"Factor=18446744073709551629,1,40", "too large"}}) {
+    const Worktodo worktodo = parse_worktodo("\r\n" + line + "\r\nFactor=11,1,9", "w.txt");
+    EXPECT_THAT(worktodo.faults,
+                ElementsAre(AllOf(HasSubstr("w.txt, line 2: "), HasSubstr(cause))));
+    EXPECT_EQ(worktodo.assignments.size(), 1U);
+  }
+}
+
+TEST(ResultLines, ChecksumsMatchThePublishedOnes) {
+  ResultLine line{.assignment = {86000063, 67, 68},
+                  .range_complete = true,
+                  .program = "mfaktc",
+                  .version = "0.24.1",
+                  .kernel = "barrett76_mul32_gs",
+                  .details = "CUDA 13.0 arch 9.0",
+                  .os = "Linux",
+                  .architecture = "x86_64",
+                  .timestamp = "2026-01-02 03:04:05",
+                  .user = "not covered"};
+  EXPECT_EQ(result_checksum(line), "DE0F514E");
+
+  line.assignment = {83728691, 62, 63};
+  line.factors = {"6826447540875924881", "7095143239736076169"};
+  line.kernel = "75bit_mul32_gs";
+  EXPECT_EQ(result_checksum(line), "8104C3C2");
+
+  line.assignment = {86000063, 1, 67};
+  line.factors = {"61920045361"};
+  line.range_complete = false;
+  EXPECT_EQ(result_checksum(line), "BFA6262B");
+
+  EXPECT_EQ(result_checksum({.assignment = {9147253, 62, 63},
+                             .range_complete = true,
+                             .program = "mersenne_tf",
+                             .version = "1.4",
+                             .os = "Windows",
+                             .architecture = "x86_64",
+                             .timestamp = "2026-10-03 22:49:17"}),
+            "D3C07086");
+}
+
+TEST(ResultLines, AnyNameGivesStrictJson) {
+  const std::string text =
+      format_result(result_for({100003, 1, 40, kAssignmentId}, {"\n\xFF", "a\"b\\c"}));
+  EXPECT_THAT(text, HasSubstr(R"({"exponent":100003,"worktype":"TF","status":"F","bitlo":1,)"
+                              R"("bithi":40,"rangecomplete":true,"factors":["6400193"],)"
+                              R"("program":{"name":"bydiv",)"));
+  EXPECT_THAT(text, HasSubstr(R"("timestamp":"2026-01-02 03:04:05")"));
+  const auto [result, checksum_fails] = parse_result(text);
+  EXPECT_FALSE(checksum_fails);
+  EXPECT_EQ(result.computer, "a\"b\\c");
+  EXPECT_EQ(result.user, "\n\xEF\xBF\xBD");
+  EXPECT_EQ(result.assignment.id, kAssignmentId);
+}
+
+TEST(ResultLines, KnownFactorsAreNotReportedAgain) {
+  const Assignment work{113, 1, 36, "", {"65993", "78939089"}};  // 3391 * 23279
+  const ResultLine result = make_result(work, {3391, 23279, 65993, 1868569}, true, {}, {});
+  EXPECT_THAT(format_result(result),
+              HasSubstr(R"("factors":["1868569"],"known-factors":["65993","78939089"])"));
+}
+
+class Folder : public FolderTest {
+ protected:
+  void work_through(const WorkFolder::StepObserver& after_step = [] {}) const {
+    WorkFolder folder(path("worktodo.txt"), false, {}, after_step);
+    for (Worktodo todo; !(todo = folder.read()).assignments.empty();) {
+      folder.finish({result_for(todo.assignments.front())});
+    }
+  }
+
+  // False if the work ended before that step.
+  bool killed_at_step(int step) const {
+    const pid_t child = fork();
+    if (child == 0) {
+      work_through([&] {
+        if (step-- == 0) raise(SIGKILL);
+      });
+      _exit(0);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    return WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+  }
+
+  const std::string first_result_ = format_result(result_for({100003, 1, 40})) + '\n';
+  const std::string second_result_ = format_result(result_for({1000003, 1, 40})) + '\n';
+};
+
+TEST_F(Folder, RemovingALineKeepsEveryOtherByte) {
+  const std::string above = "[Worker #1]\r\n\r\nPRP=N/A,1,2,86000063,-1\r\n";
+  write("worktodo.txt", above + "Factor=100003,1,40\r\nTest=3859483");
+  work_through();
+  EXPECT_EQ(read("worktodo.txt"), above + "Test=3859483");
+  EXPECT_EQ(read("results.json.txt"), first_result_);
+
+  write("worktodo.txt",
+        "\xEF\xBB\xBF"
+        "Factor=1000003,1,40\nFactor=15,1,2\nfactor=M1000003,1,40");
+  work_through();
+  EXPECT_EQ(read("worktodo.txt"),
+            "\xEF\xBB\xBF"
+            "Factor=15,1,2\n");
+  EXPECT_EQ(read("results.json.txt"), first_result_ + second_result_);
+}
+
+TEST_F(Folder, AKillAtAnyStepLeavesOneResultAndNoWorkLine) {
+  int step = 0;
+  for (bool killed = true; killed; ++step) {
+    std::filesystem::remove(path("results.json.txt"));
+    write("worktodo.txt", "Factor=100003,1,40\nTest=3859483");
+    write("worktodo.add",
+          "\xEF\xBB\xBF"
+          "Factor=1000003,1,40\nPRP=N/A,1,2,86000063,-1\n");
+    killed = killed_at_step(step);
+    killed_at_step(step % 7);  // and again while recovering
+    work_through();
+    EXPECT_EQ(read("results.json.txt"), first_result_ + second_result_) << step;
+    EXPECT_EQ(read("worktodo.txt"), "Test=3859483\nPRP=N/A,1,2,86000063,-1\n") << step;
+    EXPECT_FALSE(exists("worktodo.add"));
+  }
+  EXPECT_GT(step, 15);
+}
+
+TEST_F(Folder, AResultCutShortIsWrittenAgainWhole) {
+  for (const size_t length :
+       {size_t{1}, size_t{150}, first_result_.size() - 2, first_result_.size() - 1}) {
+    write("worktodo.txt", "Factor=100003,1,40\n");
+    write("results.json.txt", "other\n" + first_result_.substr(0, length));
+    work_through();
+    EXPECT_EQ(read("results.json.txt"), "other\n" + first_result_) << length;
+  }
+  write("worktodo.txt", "Factor=100003,1,40\n");
+  write("results.json.txt", "other");
+  work_through();
+  EXPECT_EQ(read("results.json.txt"), "other\n" + first_result_);
+}
+
+TEST_F(Folder, ALineInsertedDuringARunIsKept) {
+  WorkFolder folder(write("worktodo.txt", "Factor=100003,1,40\n"), false, {});
+  const Assignment running = folder.read().assignments.at(0);
+  write("worktodo.txt", "Factor=1000003,1,40\nFactor=100003,1,40\n");
+  folder.finish({result_for(running)});
+  EXPECT_THAT(folder.read().assignments, ElementsAre(Assignment{1000003, 1, 40}));
+  EXPECT_THAT(refusal([&] { work_through(); }), HasSubstr("another bydiv"));
+}
+
+TEST_F(Folder, AnotherProgramsLockIsAwaitedAndNeverBroken) {
+  for (const std::string lock : {"worktodo.txt.lck", "results.json.txt.lck"}) {
+    std::filesystem::remove(path("results.json.txt"));
+    write("worktodo.txt", "Factor=100003,1,40\n");
+    std::stop_source stop;
+    {
+      WorkFolder folder(path("worktodo.txt"), false, stop.get_token());
+      write(lock, "");
+      stop.request_stop();
+      EXPECT_THAT(
+          [&] {
+            folder.finish({result_for({100003, 1, 40})});
+          },
+          testing::ThrowsMessage<std::runtime_error>(HasSubstr(lock)));
+    }
+    EXPECT_EQ(read("worktodo.txt"), "Factor=100003,1,40\n");
+    std::jthread next_run([&] { work_through(); });
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    EXPECT_TRUE(std::filesystem::remove(path(lock)));
+    next_run.join();
+    EXPECT_EQ(read("results.json.txt"), first_result_);
+    EXPECT_EQ(read("worktodo.txt"), "");
+  }
+}
+
+TEST_F(Folder, PeekingReadsBothFilesAndChangesNeither) {
+  write("worktodo.add", "Factor=13,1,9\nFactor=11,1,9\n");
+  EXPECT_THAT(peek_worktodo(write("worktodo.txt", "Factor=11,1,9\n"), {}).assignments,
+              ElementsAre(Assignment{11, 1, 9}, Assignment{13, 1, 9}));
+  EXPECT_TRUE(exists("worktodo.add"));
+  EXPECT_THAT(refusal([&] { (void)peek_worktodo(path("absent.txt"), {}); }), HasSubstr("no such"));
+  EXPECT_THAT(refusal([&] { (void)peek_worktodo(write("wide.txt", "\xFF\xFE"), {}); }),
+              HasSubstr("UTF-16"));
+}
+
+}  // namespace
+}  // namespace bydiv
