@@ -5,6 +5,7 @@ add_library(bydiv_kernels STATIC
   cpu/roots.cpp
   cpu/tile_sieve.cpp
   cpu/vector_extension.cpp
+  cuda/limits.cpp
   hits.cpp
   sieve/planner.cpp
   sieve/tables.cpp
@@ -30,6 +31,7 @@ endif()
 
 if(BYDIV_HAVE_CUDA)
   target_sources(bydiv_kernels PRIVATE
+    cuda/device.cpp
     cuda/gpu_engine.cpp
     cuda/ladder.cu
     cuda/pipeline.cpp

@@ -17,9 +17,10 @@ struct Device {
   enum class Kind { kCpu, kGpu };
 
   Kind kind = Kind::kCpu;
-  int ordinal = 0;   // a GPU's number among those visible to this process
-  std::string id;    // a GPU's UUID, as nvidia-smi prints it; "cpu" for the CPU
-  std::string name;  // such as "NVIDIA H200" or "CPU, 16 threads, AVX2"
+  int ordinal = 0;       // a GPU's number among those visible to this process
+  std::string id;        // a GPU's UUID, as nvidia-smi prints it; "cpu" for the CPU
+  std::string name;      // such as "NVIDIA H200" or "CPU, 16 threads, AVX2"
+  std::string bus = {};  // a GPU's PCI address, as nvidia-smi prints it
 };
 
 // Searches blocks on one device. Not thread-safe, but any one thread at a time may call it.
@@ -48,7 +49,8 @@ class SearchEngine {
 
 struct EngineOptions {
   Arithmetic arithmetic = Arithmetic::kAuto;
-  int threads = 0;  // of the CPU engine; 0 takes every core this process may use
+  int threads = 0;     // of the CPU engine; 0 takes every core this process may use
+  int gpu_load = 100;  // the percentage of the time for which a GPU may be busy, from 1
 
   // No answer depends on the rest. Tests set them; 0 lets the engine choose.
   u32 sieve_limit = 0;                        // the largest sieving prime

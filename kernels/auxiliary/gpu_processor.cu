@@ -1,7 +1,7 @@
 #include <fstream>
 
 #include "kernels/auxiliary/processor.h"
-#include "kernels/cuda/runtime.h"
+#include "kernels/cuda/device.h"
 
 namespace bydiv::auxiliary {
 namespace {
@@ -14,15 +14,15 @@ __global__ void __launch_bounds__(kBlockThreads)
 }
 
 struct Launcher {
-  cudaStream_t stream;
+  const cuda::Stream& stream;
 
   template <class Body>
   void operator()(const Body& body) const {
     const size_t threads = body.threads();
     if (threads == 0) return;  // CUDA refuses an empty grid
     const auto blocks = static_cast<unsigned>((threads + kBlockThreads - 1) / kBlockThreads);
-    run_threads<<<blocks, kBlockThreads, 0, stream>>>(body, threads);
-    cuda::check_launch("starting a benchmark kernel");
+    cuda::launch(run_threads<Body>, {blocks, kBlockThreads}, stream, "starting a benchmark kernel",
+                 body, threads);
   }
 };
 
@@ -38,7 +38,7 @@ std::string describe_driver() {
 
 struct SelectedDevice {
   explicit SelectedDevice(int device) : ordinal(device) { select(); }
-  void select() const { cuda::check(cudaSetDevice(ordinal), "selecting the GPU"); }
+  void select() const { cuda::select_gpu(ordinal); }
 
   int ordinal;
 };
@@ -48,11 +48,8 @@ class GpuProcessor final : public Processor {
   explicit GpuProcessor(int ordinal) : device_(ordinal) {}
 
   [[nodiscard]] Traits traits() const override {
-    int multiprocessors = 0;
-    cuda::check(
-        cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device_.ordinal),
-        "asking for the GPU's size");
-    Traits traits{true, static_cast<size_t>(multiprocessors), describe_driver()};
+    device_.select();
+    Traits traits{true, cuda::limits().multiprocessors, describe_driver()};
 #ifdef __CUDACC_DEBUG__
     traits.device_debug = true;
 #endif
@@ -82,7 +79,7 @@ class GpuProcessor final : public Processor {
   }
 
   double run(const Kernel& kernel, int repeats) override {
-    return timed(repeats, [&] { std::visit(Launcher{stream_.get()}, kernel); });
+    return timed(repeats, [&] { std::visit(Launcher{stream_}, kernel); });
   }
 
  private:

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "common/base/threads.h"
 #include "kernels/cuda/pipeline.h"
 #include "kernels/sieving_engine.h"
@@ -10,30 +8,12 @@ namespace {
 
 constexpr size_t kDefaultHitCapacity = 1 << 17;
 
-cudaDeviceProp properties_of(int ordinal) {
-  cudaDeviceProp properties{};
-  cuda::check(cudaGetDeviceProperties(&properties, ordinal), "asking about a GPU");
-  return properties;
-}
-
-Device describe_gpu(int ordinal, const cudaDeviceProp& properties) {
-  std::string id = "GPU";
-  for (int i = 0; i < 16; ++i) {
-    const bool group_starts = i == 0 || i == 4 || i == 6 || i == 8 || i == 10;
-    id +=
-        fmt::format("{}{:02x}", group_starts ? "-" : "", static_cast<u8>(properties.uuid.bytes[i]));
-  }
-  return {Device::Kind::kGpu, ordinal, id, properties.name};
-}
-
-void select_gpu(int ordinal) { cuda::check(cudaSetDevice(ordinal), "selecting a GPU"); }
-
 class GpuEngine final : public SievingEngine {
  public:
   // That GPU must be selected.
-  GpuEngine(int ordinal, const cudaDeviceProp& properties, const EngineOptions& options)
-      : SievingEngine(describe_gpu(ordinal, properties), options, usable_cores()),
-        geometry_(properties),
+  GpuEngine(Device gpu, const EngineOptions& options)
+      : SievingEngine(std::move(gpu), options, usable_cores()),
+        geometry_(cuda::limits()),
         pipeline_(geometry_,
                   options.hit_capacity != 0 ? options.hit_capacity : kDefaultHitCapacity) {}
 
@@ -50,7 +30,7 @@ class GpuEngine final : public SievingEngine {
   }
 
   Harvest harvest(const Task& task, std::span<const u64> exponents, Planner& planner) override {
-    select_gpu(device().ordinal);
+    cuda::select_gpu(device().ordinal);
     Harvest result;
     while (const std::optional<Batch> batch = planner.next()) {
       const auto [hits, candidates] =
@@ -88,25 +68,8 @@ class GpuEngine final : public SievingEngine {
 
 }  // namespace
 
-GpuSurvey survey_gpus() {
-  int count = 0;
-  const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaErrorInsufficientDriver) {
-    return {{}, fmt::format("no NVIDIA driver for CUDA {} is installed", CUDART_VERSION / 1000)};
-  }
-  if (status != cudaSuccess) return {{}, cudaGetErrorString(status)};
-  GpuSurvey survey;
-  for (int ordinal = 0; ordinal < count; ++ordinal) {
-    survey.gpus.push_back(describe_gpu(ordinal, properties_of(ordinal)));
-  }
-  return survey;
-}
-
 std::unique_ptr<SearchEngine> make_gpu_engine(int ordinal, const EngineOptions& options) {
-  select_gpu(ordinal);
-  cuda::check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync),
-              "selecting a GPU");  // no spinning
-  auto engine = std::make_unique<GpuEngine>(ordinal, properties_of(ordinal), options);
+  auto engine = std::make_unique<GpuEngine>(cuda::open_gpu(ordinal, options), options);
   engine->choose_arithmetic();
   return engine;
 }

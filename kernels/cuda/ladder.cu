@@ -53,10 +53,10 @@ void launch_ladder(const Segment& segment, const Band& band, int witness_bits, c
                    Multiprocessors multiprocessors, const Stream& stream) {
   with_ladder<double>(band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
     prefer_shared_memory(Pow2ModWindowedKernel<Ladder>);
-    Pow2ModWindowedKernel<Ladder><<<multiprocessors.count, 32 * kLadderWarps, 0, stream.get()>>>(
-        segment, Chunks(segment, kLadderWarps * multiprocessors.count), band, witness_bits, output);
+    launch(Pow2ModWindowedKernel<Ladder>, {multiprocessors.count, 32 * kLadderWarps}, stream,
+           "starting the ladder", segment, Chunks(segment, kLadderWarps * multiprocessors.count),
+           band, witness_bits, output);
   });
-  check_launch("starting the ladder");
 }
 
 }  // namespace bydiv::cuda

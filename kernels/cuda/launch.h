@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernels/arithmetic/stepper.h"
-#include "kernels/cuda/runtime.h"
+#include "kernels/cuda/device.h"
 #include "kernels/sieve/phase.h"
 
 namespace bydiv::cuda {
@@ -48,11 +48,11 @@ struct Output {
 };
 
 struct Multiprocessors {
-  int count;
+  u32 count;
 };
 
-// Call once on each device: lets tiles use `tile_bytes` of shared memory.
-void prepare_sieve(u32 tile_bytes);
+// Call once on each device.
+void prepare_sieve();
 
 void launch_roots(const Window* windows, u32 window_count, u32 wheel, const u32* moduli,
                   u32 modulus_count, Root* roots, const Stream& stream);
@@ -63,14 +63,5 @@ void launch_ladder(const Segment& segment, const Band& band, int witness_bits, c
                    Multiprocessors multiprocessors, const Stream& stream);
 void launch_stepper(const Segment& segment, const Band& band, const Walk& walk,
                     const Output& output, Multiprocessors multiprocessors, const Stream& stream);
-
-// Kernels run side by side on a multiprocessor only if they divide its cache alike.
-template <class Kernel>
-void prefer_shared_memory(Kernel kernel) {
-  check(cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel),
-                             cudaFuncAttributePreferredSharedMemoryCarveout,
-                             cudaSharedmemCarveoutMaxShared),
-        "preparing a kernel");
-}
 
 }  // namespace bydiv::cuda

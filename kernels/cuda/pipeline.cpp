@@ -10,21 +10,17 @@ u32 align_bits(u32 bits) { return divide_up(bits, kRowAlignment) * kRowAlignment
 
 }  // namespace
 
-Geometry::Geometry(const cudaDeviceProp& properties)
-    : multiprocessors{properties.multiProcessorCount} {
-  constexpr size_t kLadderSharedBytes = 48 << 10;
-  constexpr size_t kSmallestTileBytes = 32 << 10;
-  const size_t spare = properties.sharedMemPerMultiprocessor - kLadderSharedBytes;
-  tile_bits = static_cast<u32>(
-      std::clamp<size_t>(8 * std::bit_floor(spare), 8 * kSmallestTileBytes, kMaxTileBits));
-  row_bits = static_cast<u32>(std::clamp<u64>(std::bit_floor(u64{8} * properties.l2CacheSize / 3),
+Geometry::Geometry(const Limits& limits) : multiprocessors{limits.multiprocessors} {
+  const u32 spare = limits.shared_bytes_per_multiprocessor - kReservedSharedBytes;
+  tile_bits = std::min(8 * std::bit_floor(spare), kMaxTileBits);
+  row_bits = static_cast<u32>(std::clamp<u64>(std::bit_floor(u64{8} * limits.l2_bytes / 3),
                                               kMaxTileBits, kMaxProgressionLength));
-  segment_bits = std::max(row_bits, static_cast<u32>(multiprocessors.count) * 2 * kMaxTileBits);
+  segment_bits = std::max(row_bits, multiprocessors.count * 2 * kMaxTileBits);
 }
 
 Pipeline::Pipeline(const Geometry& geometry, size_t hit_capacity)
     : geometry_(geometry), tally_(1), hits_(hit_capacity) {
-  prepare_sieve(geometry.tile_bits / 8);
+  prepare_sieve();
   patterns_.upload(sieve_patterns().words, sieve_stream_);
   for (Slot& slot : slots_) slot.bitmap.reserve(geometry.segment_bits / 32);
 }

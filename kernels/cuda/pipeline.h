@@ -11,12 +11,15 @@ namespace bydiv::cuda {
 
 // The sizes that suit one GPU.
 struct Geometry {
+  // What the ladder's stacks and the sieve's small tables take of a multiprocessor's shared memory.
+  static constexpr u32 kReservedSharedBytes = 48 << 10;
+
   Multiprocessors multiprocessors;
   u32 tile_bits;     // what shared memory holds beside the ladder's stacks
   u32 row_bits;      // what the L2 cache holds beside everything else
   u32 segment_bits;  // a few milliseconds of work
 
-  explicit Geometry(const cudaDeviceProp& properties);
+  explicit Geometry(const Limits& limits);
 };
 
 // Takes batches through the current GPU: while one stream tests a segment, two others sieve the

@@ -15,12 +15,13 @@ namespace bydiv::cuda {
 
 inline void check(cudaError_t status, const char* doing) {
   if (status != cudaSuccess) {
+    (void)cudaGetLastError();  // or the next launch, perhaps on another GPU, would be blamed
     throw DeviceError(std::string("CUDA error while ") + doing + ": " + cudaGetErrorString(status) +
                       " (" + std::to_string(status) + ")");
   }
 }
 
-// Follows every launch: a kernel that never ran looks like one that found nothing.
+// Throws if the last launch failed.
 inline void check_launch(const char* doing) { check(cudaGetLastError(), doing); }
 
 template <auto kRelease>

@@ -17,7 +17,7 @@ __global__ void find_roots(const Window* windows, u32 total, u32 wheel, const u3
   roots[index] = root_of(windows[index / modulus_count], wheel, moduli[index % modulus_count]);
 }
 
-// A stretch of a run.
+// The part of a run that one block sieves in shared memory.
 struct Tile {
   u32* words;
   const Root* roots;
@@ -147,10 +147,7 @@ __global__ void __launch_bounds__(kRowThreads) sieve_rows(Segment segment, Sieve
 
 }  // namespace
 
-void prepare_sieve(u32 tile_bytes) {
-  check(cudaFuncSetAttribute(sieve_tiles, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             static_cast<int>(tile_bytes)),
-        "preparing the sieve");
+void prepare_sieve() {
   prefer_shared_memory(find_roots);
   prefer_shared_memory(sieve_tiles);
   prefer_shared_memory(sieve_rows);
@@ -161,24 +158,23 @@ void launch_roots(const Window* windows, u32 window_count, u32 wheel, const u32*
   constexpr u32 kThreads = 256;
   const u32 total = window_count * modulus_count;
   if (total == 0) return;
-  find_roots<<<(total + kThreads - 1) / kThreads, kThreads, 0, stream.get()>>>(
-      windows, total, wheel, moduli, modulus_count, roots);
-  check_launch("starting the search for sieve roots");
+  launch(find_roots, {(total + kThreads - 1) / kThreads, kThreads}, stream,
+         "starting the search for sieve roots", windows, total, wheel, moduli, modulus_count,
+         roots);
 }
 
 void launch_tile_sieve(const Segment& segment, const Sieve& sieve, const Stream& stream) {
   const u32 tiles_per_run = (segment.row_words * 32 + sieve.tile_bits - 1) / sieve.tile_bits;
   const u32 threads = std::clamp<u32>(sieve.tile_bits / 8192 * 32, 32, kTileThreads);
-  sieve_tiles<<<segment.run_count * tiles_per_run, threads, sieve.tile_bits / 8, stream.get()>>>(
-      segment, sieve, tiles_per_run);
-  check_launch("starting the sieve");
+  launch(sieve_tiles, {segment.run_count * tiles_per_run, threads, sieve.tile_bits / 8}, stream,
+         "starting the sieve", segment, sieve, tiles_per_run);
 }
 
 void launch_row_sieve(const Segment& segment, const Sieve& sieve, Multiprocessors multiprocessors,
                       const Stream& stream) {
   if (sieve.tile_end == sieve.count) return;
-  sieve_rows<<<multiprocessors.count, kRowThreads, 0, stream.get()>>>(segment, sieve);
-  check_launch("starting the sieve of large primes");
+  launch(sieve_rows, {multiprocessors.count, kRowThreads}, stream,
+         "starting the sieve of large primes", segment, sieve);
 }
 
 }  // namespace bydiv::cuda

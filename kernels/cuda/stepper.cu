@@ -36,9 +36,8 @@ void launch_stepper(const Segment& segment, const Band& band, const Walk& walk,
   const auto kernel =
       band.high_bits <= 32 ? residue_stepper<Modulus32> : residue_stepper<Modulus64>;
   const u32 blocks = kStepperBlocks * multiprocessors.count;
-  kernel<<<blocks, 32 * kStepperWarps, 0, stream.get()>>>(
-      segment, Chunks(segment, blocks * kStepperWarps), walk, output);
-  check_launch("starting the stepper");
+  launch(kernel, {blocks, 32 * kStepperWarps}, stream, "starting the stepper", segment,
+         Chunks(segment, blocks * kStepperWarps), walk, output);
 }
 
 }  // namespace bydiv::cuda
