@@ -15,7 +15,7 @@
 #define BYDIV_UNROLL
 #define BYDIV_NO_UNROLL
 #else
-#define BYDIV_UNROLL _Pragma("GCC unroll 16")
+#define BYDIV_UNROLL _Pragma("GCC unroll 32")
 #define BYDIV_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 

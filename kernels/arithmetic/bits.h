@@ -26,6 +26,11 @@ BYDIV_HD int floor_log2(u128 x) {
   return high != 0 ? 127 - leading_zeros(high) : 63 - leading_zeros(static_cast<u64>(x));
 }
 
+// The 32 bits of x from bit `position` up. Bits past the top of x are 0.
+BYDIV_HD u32 word_at(u128 x, int position) {
+  return position < 128 ? static_cast<u32>(x >> position) : 0;
+}
+
 // a * b in full; a * b + c and a + b modulo 2^32. Left to itself, nvcc widens the operands of the
 // first, and regroups chains of the others, into more instructions.
 BYDIV_HD u64 wide_product(u32 a, u32 b) {

@@ -1,15 +1,19 @@
-// What all ladders share. A ladder computes 2^p mod q for one candidate q of a progression, or for
-// a vector of them, and offers:
+// What all ladders share. A ladder computes a power of 2 modulo one candidate q of a progression,
+// or modulo a vector of them. Every ladder type has these members:
 //
-//   Setup(progression, band)   what is common to the progression: `schedule` and `tolerance`
-//   Ladder(setup, j)           the leading window's power of two, for q = first + j * stride
-//   square<kDouble>(setup)     x = x^2, or 2x^2
-//   closeness(setup)           after the schedule: at most `tolerance` in size if there is a hit
-//   is_hit(setup)              the tighter test, for the few that pass the first
-//   kPairsSteps                whether an H200 runs it faster with two steps to a turn of the loop
+//   Setup(progression, band)   the values that are the same for the whole progression, among them
+//                              `schedule` (the squarings to do) and `tolerance`
+//   Ladder(setup, j)           starts at x = 2^(the leading window) modulo q = first + j * stride
+//   square<kDouble>(setup)     one step: x = x^2, or 2x^2
+//   closeness(setup)           after the last step, a cheap first test: its absolute value is at
+//                              most `tolerance` if the candidate is a hit
+//   is_hit(setup)              the precise test, for the few candidates that pass the first
+//   kOperations                the FP64 operations, or integer multiplications, of one step
+//   kPairsSteps                whether a GPU's loop takes two steps a turn (timed on an H200)
 //
-// A hit is a residue that is 1, or at most q / 2^witness_bits. is_hit() may also pass residues
-// that exceed the latter by one part in 2^40.
+// A candidate's residue is its power of 2 modulo q or, in a negated progression, q less that. A hit
+// is a residue that is 1, or at most q / 2^witness_bits. is_hit() may also pass a residue that
+// exceeds this limit by one part in 2^40.
 #pragma once
 
 #include <cassert>
@@ -19,12 +23,18 @@
 namespace bydiv {
 
 // The candidates q = first + j * stride of one exponent, for 0 <= j < kMaxProgressionLength.
-struct Progression {
-  u128 first;
-  u128 stride;
-  u64 exponent;
+template <class Divisor>
+struct ProgressionOf {
+  Divisor first;
+  Divisor stride;
+  u64 exponent;  // the ladder raises 2 to this power, unless `top_bit` is set
   int witness_bits;
+  bool negated = false;  // a factor gives -1, not 1, as for Wagstaff numbers
+  // 0, or from 64 up for a power too long for a word. The power is then 2^top_bit - exponent, with
+  // an exponent below 2^32. Only the integer ladders take these.
+  int top_bit = 0;
 };
+using Progression = ProgressionOf<u128>;
 inline constexpr u32 kMaxProgressionLength = 1U << 28;
 
 enum class LadderKind {
@@ -37,7 +47,11 @@ enum class LadderKind {
   kMontgomery2,
   kMontgomery3,
   kMontgomery4,
-  kMontgomery5
+  kMontgomery5,
+  kMontgomery6,
+  kMontgomery7,
+  kMontgomery8,
+  kMontgomery9,
 };
 
 // A form of ladder, and the 2^low_bits <= q < 2^high_bits that it is used for.
@@ -55,8 +69,9 @@ inline constexpr u64 kFirstFp64Exponent = 256;
 // leading window is as wide as one reduction allows, and each later set bit is a doubling inside
 // its squaring.
 struct Schedule {
-  // The steps' bits stand at the top of a word, the first one highest, and a set bit marks their
-  // end. A GPU then counts nothing: each instruction in its loop costs 1% of a search.
+  // A word holds one bit for each step, the first step's at the top, and then a set bit as an end
+  // mark. The loop shifts the word left until only the mark remains, so it needs no counter: on a
+  // GPU, each instruction in that loop costs 1% of a search.
   static constexpr u32 kNoSteps = 1U << 31;
   static constexpr int kStepsInWord = 31;
 
@@ -83,8 +98,9 @@ struct Schedule {
   }
 };
 
-// One step of several independent ladders, whose operations hide each other's latency. Those with a
-// long step take it in two halves, which shortens the chains that a processor must see past.
+// One step of several independent ladders, whose operations hide each other's latency. A ladder
+// with a long step offers it in two halves. All first halves then run before any second half, which
+// puts independent operations close enough together for a processor to overlap them.
 template <class Ladder, int kCount>
 BYDIV_HD void step_together(const typename Ladder::Setup& setup, Ladder (&ladders)[kCount],
                             bool doubling) {
@@ -108,10 +124,15 @@ BYDIV_HD void step_together(const typename Ladder::Setup& setup, Ladder (&ladder
   }
 }
 
+// Takes ladders from their leading window through every step of the schedule.
 template <class Ladder, int kCount>
 BYDIV_HD void Pow2ModWindowed(const typename Ladder::Setup& setup, Ladder (&ladders)[kCount]) {
   constexpr u32 kEnd = Schedule::kNoSteps;
   const auto top = [](u32 word) { return static_cast<i32>(word) < 0; };
+  if constexpr (requires { setup.leading_doublings; }) {
+    BYDIV_NO_UNROLL
+    for (int left = setup.leading_doublings; left > 0; --left) step_together(setup, ladders, true);
+  }
   BYDIV_NO_UNROLL
   for (u32 word = setup.schedule.word, next = setup.schedule.next_word; word != 0;
        word = next, next = 0) {
@@ -134,14 +155,17 @@ BYDIV_HD void Pow2ModWindowed(const typename Ladder::Setup& setup, Ladder (&ladd
 }
 
 // The largest residue / q of any hit in the progression.
-BYDIV_HD double largest_hit_share(const Progression& progression) {
+template <class Divisor>
+BYDIV_HD double largest_hit_share(const ProgressionOf<Divisor>& progression) {
   const int divisor_bits = floor_log2(progression.first);
   return power_of_two(progression.witness_bits < divisor_bits ? -progression.witness_bits
                                                               : -divisor_bits);
 }
 
-// Whether x, with |x| < q, stands for a hit. Both may be off by one part in 2^42.
-BYDIV_HD bool is_small_residue(double x, double q, int witness_bits) {
+// Whether a candidate q whose power of 2 is congruent to x is a hit. Requires |x| < q. Both numbers
+// may be off by one part in 2^42.
+BYDIV_HD bool is_small_residue(double x, double q, int witness_bits, bool negated) {
+  if (negated) x = -x;
   const double residue = x < 0 ? x + q : x;
   return residue == 1 || residue <= q * power_of_two(-witness_bits) * (1 + 0x1p-40);
 }

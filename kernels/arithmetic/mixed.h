@@ -147,7 +147,7 @@ struct MixedLadder {
     MixedLadder last = *this;
     last.template square<true>(setup);
     return is_small_residue(2 * last.half_a + last.b, 4 * (quarter_q1 + quarter_q0),
-                            setup.witness_bits);
+                            setup.witness_bits, setup.negated);
   }
 
  private:

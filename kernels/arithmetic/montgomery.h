@@ -1,60 +1,82 @@
-// The integer ladder: Montgomery squaring on limbs of 30 bits, for q < R / 8 with R = 2^(30 limbs).
-// The two spare bits of a word let whole columns add up in 64 bits, with no carries between them.
-// It uses no FP64. docs/arithmetic.md derives its bounds.
+// The integer ladders: Montgomery squaring on 2 to 9 limbs, for q < R / 8, where R is 2 to the
+// power of all the limbs' bits. A limb leaves two or three bits of its word unused, so a whole
+// column of products adds up in 64 bits, and carries move only once a column. They use no FP64.
+// docs/arithmetic.md derives the bounds.
 #pragma once
 
+#include "common/block.h"
 #include "kernels/arithmetic/ladder.h"
 
 namespace bydiv {
 
+// The size of a limb, in ladders of up to five. Longer columns need a bit less.
 inline constexpr int kLimbBits = 30;
 inline constexpr u32 kLimbMask = (1U << kLimbBits) - 1;
 
-constexpr int montgomery_max_bits(int limbs) { return std::min(kLimbBits * limbs - 3, 128); }
+constexpr int montgomery_limb_bits(int limbs) { return limbs <= 5 ? kLimbBits : kLimbBits - 1; }
+constexpr int montgomery_max_bits(int limbs) { return montgomery_limb_bits(limbs) * limbs - 3; }
 
 template <int kLimbs>
 struct MontgomerySetup {
-  static constexpr int kWidth = kLimbBits * kLimbs;
+  static constexpr int kBits = montgomery_limb_bits(kLimbs);
+  static constexpr u32 kMask = (1U << kBits) - 1;
+  static constexpr int kWidth = kBits * kLimbs;
   // A wider leading window costs more in shifts than the squaring that it saves.
   static constexpr int kMaxWindow = 80;
 
-  // A step turns 2^(kWidth + e) into 2^(kWidth + 2e + bit). So the ladder runs on the exponent less
-  // kWidth, and ends at 2^p mod q itself.
+  // A step turns 2^(kWidth + e) into 2^(kWidth + 2e + bit). So the ladder runs on the power less
+  // kWidth, and ends at the wanted power of 2 itself, not at its Montgomery form.
   Schedule schedule;
-  int shift_bits;  // from `start` to the leading window
-  u32 start[kLimbs];
+  // A power of more than 64 bits, less kWidth, starts with a long row of set bits. The schedule
+  // holds its last 64 bits, and this many doubling steps come between its window and its steps.
+  int leading_doublings = 0;
+  int shift_bits;     // from `start` to the leading window
+  u32 start[kLimbs];  // a power of 2 below every q of the progression
   u32 first[kLimbs];
   u32 stride[kLimbs];
   float tolerance;
   int witness_bits;
+  bool negated;
 
-  BYDIV_HD MontgomerySetup(const Progression& progression, const Band& /*band*/)
+  template <class Divisor = u128>
+  BYDIV_HD MontgomerySetup(const ProgressionOf<Divisor>& progression, const Band& /*band*/)
       : tolerance(static_cast<float>(largest_hit_share(progression)) + 0x1p-18F),
-        witness_bits(progression.witness_bits) {
-    assert(progression.first >= 3 && floor_log2(progression.first) < kWidth - 3);
-    int window_bits = static_cast<int>(progression.exponent);
-    if (progression.exponent > kWidth) {
-      schedule = Schedule(progression.exponent - kWidth, kMaxWindow);
+        witness_bits(progression.witness_bits),
+        negated(progression.negated) {
+    const int divisor_bits = floor_log2(progression.first);
+    assert(divisor_bits >= 1 && divisor_bits < kWidth - 3);
+    u64 power = progression.exponent;
+    if (progression.top_bit != 0) {
+      assert(progression.top_bit >= 64 && progression.exponent >> 32 == 0);
+      leading_doublings = progression.top_bit - 64;
+      power = 0 - power;
+    }
+    int window_bits = static_cast<int>(power);
+    if (progression.top_bit != 0 || power > kWidth) {
+      schedule = Schedule(power - kWidth, kMaxWindow);
       window_bits = kWidth + schedule.window;
     }
-    const int divisor_bits = floor_log2(progression.first);
     const int start_bits = window_bits < divisor_bits ? window_bits : divisor_bits;
     shift_bits = window_bits - start_bits;
     BYDIV_UNROLL
     for (int i = 0; i < kLimbs; ++i) {
-      start[i] = static_cast<u32>(u128{1} << start_bits >> (kLimbBits * i)) & kLimbMask;
-      first[i] = static_cast<u32>(progression.first >> (kLimbBits * i)) & kLimbMask;
-      stride[i] = static_cast<u32>(progression.stride >> (kLimbBits * i)) & kLimbMask;
+      const auto bit = static_cast<u32>(start_bits - kBits * i);
+      start[i] = bit < kBits ? 1U << bit : 0;
+      first[i] = word_at(progression.first, kBits * i) & kMask;
+      stride[i] = word_at(progression.stride, kBits * i) & kMask;
     }
   }
 };
 
-// Holds 0 < x < 2q, every limb below 2^30.
+// Holds 0 < x < 2q, with every limb below 2^kBits.
 template <int kLimbs>
 struct MontgomeryLadder {
-  static_assert(kLimbs >= 2 && 3 * kLimbs < 16, "a column holds up to 3 kLimbs * 2^60");
   using Setup = MontgomerySetup<kLimbs>;
   using Index = u32;
+  static constexpr int kBits = Setup::kBits;
+  static constexpr u32 kMask = Setup::kMask;
+  static_assert(kLimbs >= 2 && 3 * kLimbs < 1 << (64 - 2 * kBits),
+                "a column holds up to 3 kLimbs products of two limbs, and a carry");
   static constexpr int kOperations = 3 * kLimbs * (kLimbs + 1) / 2;  // multiplications
   static constexpr bool kPairsSteps = false;
 
@@ -69,8 +91,8 @@ struct MontgomeryLadder {
     BYDIV_UNROLL
     for (int i = 0; i < kLimbs; ++i) {
       column += u64{j} * setup.stride[i] + setup.first[i];
-      q[i] = static_cast<u32>(column) & kLimbMask;
-      column >>= kLimbBits;
+      q[i] = static_cast<u32>(column) & kMask;
+      column >>= kBits;
       x[i] = setup.start[i];
     }
     negated_inverse = 0 - ((3 * q[0]) ^ 2);  // right to 5 bits; each round doubles that
@@ -100,40 +122,47 @@ struct MontgomeryLadder {
         if (i < c) accumulate(column, m[i], q[other]);
       }
       if (c < kLimbs) {
-        m[c] = (static_cast<u32>(column) * negated_inverse) & kLimbMask;
+        m[c] = (static_cast<u32>(column) * negated_inverse) & kMask;
         accumulate(column, m[c], q[0]);
       } else {
-        next[c - kLimbs] = static_cast<u32>(column) & kLimbMask;
+        next[c - kLimbs] = static_cast<u32>(column) & kMask;
       }
-      column >>= kLimbBits;
+      column >>= kBits;
     }
-    assert(column <= kLimbMask);
+    assert(column <= kMask);
     next[kLimbs - 1] = static_cast<u32>(column);
     BYDIV_UNROLL
     for (int i = 0; i < kLimbs; ++i) x[i] = next[i];
   }
 
+  // x / q less the whole number nearest to it.
   [[nodiscard]] BYDIV_HD float closeness(const Setup& /*setup*/) const {
     const float ratio = scaled(x) * scaled_reciprocal;  // below 2, and off by less than 2^-19
     return ratio - ::rintf(ratio);
   }
 
-  [[nodiscard]] BYDIV_HD u128 residue() const {
-    // x can pass 2^128, so compare by limbs.
-    u32 less_q[kLimbs];
-    i32 borrow = 0;
+  // Exact.
+  [[nodiscard]] BYDIV_HD bool is_hit(const Setup& setup) const {
+    u32 residue[kLimbs];
+    const bool reduced = subtract(x, q, residue);
+    BYDIV_UNROLL
+    for (int i = 0; i < kLimbs; ++i) residue[i] = reduced ? x[i] : residue[i];
+    if (setup.negated) subtract(q, residue, residue);
+
+    u32 limit[kLimbs];
+    u32 bits_unlike_one = 0;
     BYDIV_UNROLL
     for (int i = 0; i < kLimbs; ++i) {
-      borrow += static_cast<i32>(x[i] - q[i]);
-      less_q[i] = static_cast<u32>(borrow) & kLimbMask;
-      borrow >>= kLimbBits;
+      bits_unlike_one |= residue[i] ^ (i == 0 ? 1 : 0);
+      limit[i] = q[i];
     }
-    return borrow < 0 ? joined(x) : joined(less_q);
-  }
-
-  [[nodiscard]] BYDIV_HD bool is_hit(const Setup& setup) const {
-    const u128 r = residue();
-    return r == 1 || (setup.witness_bits < 128 && r <= (joined(q) - 1) >> setup.witness_bits);
+    if (bits_unlike_one == 0) return true;
+    if (setup.witness_bits >= kNoWitnesses) return false;
+    BYDIV_NO_UNROLL
+    for (int left = setup.witness_bits; left > 0; left -= kBits) {
+      shift_right(limit, left < kBits ? left : kBits);
+    }
+    return !subtract(limit, residue, limit);
   }
 
  private:
@@ -144,22 +173,38 @@ struct MontgomeryLadder {
     column += wide_product(a, b);
   }
 
-  BYDIV_HD static u128 joined(const u32 (&limbs)[kLimbs]) {
-    u128 value = 0;
+  // Sets difference = a - b modulo R, and returns whether a < b. It may be one of the operands.
+  BYDIV_HD static bool subtract(const u32 (&a)[kLimbs], const u32 (&b)[kLimbs],
+                                u32 (&difference)[kLimbs]) {
+    i32 borrow = 0;
     BYDIV_UNROLL
-    for (int i = kLimbs - 1; i >= 0; --i) value = value << kLimbBits | limbs[i];
-    return value;
+    for (int i = 0; i < kLimbs; ++i) {
+      borrow += static_cast<i32>(a[i] - b[i]);
+      difference[i] = static_cast<u32>(borrow) & kMask;
+      borrow >>= kBits;
+    }
+    return borrow < 0;
   }
 
-  // The value over 2^(30 (kLimbs - 1)), which keeps it within a float's range.
+  // For 0 < bits <= kBits.
+  BYDIV_HD static void shift_right(u32 (&limbs)[kLimbs], int bits) {
+    BYDIV_UNROLL
+    for (int i = 0; i + 1 < kLimbs; ++i) {
+      limbs[i] = (limbs[i] >> bits | limbs[i + 1] << (kBits - bits)) & kMask;
+    }
+    limbs[kLimbs - 1] >>= bits;
+  }
+
+  // The value in units of its top limb, which keeps it within a float's range.
   BYDIV_HD static float scaled(const u32 (&limbs)[kLimbs]) {
+    constexpr float kLimbDown = 1.0F / (1U << kBits);
     auto value = static_cast<float>(limbs[0]);
     BYDIV_UNROLL
     for (int i = 1; i < kLimbs; ++i) {
 #ifdef __CUDA_ARCH__
-      value = fmaf(value, 0x1p-30F, static_cast<float>(limbs[i]));
+      value = fmaf(value, kLimbDown, static_cast<float>(limbs[i]));
 #else
-      value = value * 0x1p-30F + static_cast<float>(limbs[i]);  // the same: the product is exact
+      value = value * kLimbDown + static_cast<float>(limbs[i]);  // the same: the product is exact
 #endif
     }
     return value;
@@ -176,8 +221,8 @@ struct MontgomeryLadder {
     for (int i = 0; i < kLimbs; ++i) {
       column += i64{static_cast<i32>(x[i])} * static_cast<i32>(factor) +
                 i64{-quotient} * static_cast<i32>(q[i]);
-      x[i] = static_cast<u32>(column) & kLimbMask;
-      column >>= kLimbBits;
+      x[i] = static_cast<u32>(column) & kMask;
+      column >>= kBits;
     }
     assert(column == 0);
   }

@@ -13,13 +13,16 @@ struct OneLimbSetup {
   double stride;  // inexact only if the progression has no second term below 2^50
   double tolerance;
   int witness_bits;
+  bool negated;
 
   BYDIV_HD OneLimbSetup(const Progression& progression, const Band& /*band*/)
       : schedule(progression.exponent, floor_log2(progression.first) + 49),  // 2^window <= 2^49 q
         first(static_cast<double>(static_cast<u64>(progression.first))),
         stride(static_cast<double>(static_cast<u64>(progression.stride))),
         tolerance(largest_hit_share(progression) * (1 + 0x1p-40)),
-        witness_bits(progression.witness_bits) {
+        witness_bits(progression.witness_bits),
+        negated(progression.negated) {
+    assert(progression.top_bit == 0);
     assert(floor_log2(progression.first) < kMaxBits);
   }
 };
@@ -56,7 +59,7 @@ struct OneLimbLadder {
   }
 
   [[nodiscard]] BYDIV_HD bool is_hit(const Setup& setup) const {
-    return is_small_residue(x, q, setup.witness_bits);
+    return is_small_residue(x, q, setup.witness_bits, setup.negated);
   }
 };
 

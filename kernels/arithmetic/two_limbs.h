@@ -49,6 +49,7 @@ struct TwoLimbSetup {
   int split_bits;
   double tolerance;
   int witness_bits;
+  bool negated;
 
   BYDIV_HD TwoLimbSetup(const Progression& progression, const Band& band)
       : schedule(progression.exponent / 2,
@@ -60,7 +61,9 @@ struct TwoLimbSetup {
         tolerance(largest_hit_share(progression) +
                   power_of_two(2 * band.split_bits + 4 - floor_log2(progression.first)) +
                   power_of_two(band.split_bits - 47)),
-        witness_bits(progression.witness_bits) {
+        witness_bits(progression.witness_bits),
+        negated(progression.negated) {
+    assert(progression.top_bit == 0);
     assert(progression.exponent >= kFirstFp64Exponent && progression.exponent % 2 == 1);
     assert(floor_log2(progression.first) >= band.low_bits);
     assert(floor_log2(progression.first) < band.high_bits);
@@ -160,7 +163,7 @@ struct TwoLimbLadder {
   [[nodiscard]] BYDIV_HD bool is_hit(const Setup& setup) const {
     TwoLimbLadder last = *this;
     last.template square<true>(setup);
-    return is_small_residue(last.a + last.b, q1 + q0, setup.witness_bits);
+    return is_small_residue(last.a + last.b, q1 + q0, setup.witness_bits, setup.negated);
   }
 
  private:

@@ -120,7 +120,7 @@ Candidate any_candidate(const Band& band, Dice& dice, u64 least_exponent) {
   const u128 stride = 2 * dice.edgy({0, std::min(room / std::max(j, 1U), all_ones(76))});
   u64 exponent = static_cast<u64>(dice.edgy({least_exponent, all_ones(dice.between(9, 64))}));
   if (least_exponent == kFirstFp64Exponent) exponent |= 1;
-  return {{q - stride * j, stride, exponent, dice.between(0, 6)}, j};
+  return {{q - stride * j, stride, exponent, dice.between(0, 6), dice.between(0, 1) == 0}, j};
 }
 
 template <class Check>
@@ -175,7 +175,8 @@ void expect_true_answers(const Band& band, Candidate candidate) {
   Pow2ModWindowed(setup, ladders);
 
   const mpz_class q = to_big(candidate.q());
-  const mpz_class residue = gmp_pow2(candidate.progression.exponent, q);
+  const mpz_class power = gmp_pow2(candidate.progression.exponent, q);
+  const mpz_class residue = candidate.progression.negated ? q - power : power;
   const bool hit = residue == 1 || residue << candidate.progression.witness_bits < q;
   const double share = mpq_class(residue, q).get_d();
   const bool borderline =
@@ -187,7 +188,7 @@ void expect_true_answers(const Band& band, Candidate candidate) {
     ASSERT_TRUE(borderline || !ladders[0].is_hit(setup));
   }
   if (band.kind != LadderKind::kOneLimb) {  // whose error is relative to the residue
-    ASSERT_LE(std::abs(std::remainder(closeness - share, 1)),
+    ASSERT_LE(std::abs(std::remainder(closeness - mpq_class(power, q).get_d(), 1)),
               setup.tolerance - largest_hit_share(candidate.progression));
   }
 }
@@ -221,8 +222,8 @@ mpz_class limb_value(const u32 (&limbs)[kLimbs]) {
 template <int kLimbs>
 void square_from_the_edges() {
   Dice dice(kLimbs);
-  const Band band{LadderKind::kMontgomery2, montgomery_max_bits(kLimbs) - 1,
-                  montgomery_max_bits(kLimbs)};
+  const int bits = std::min(montgomery_max_bits(kLimbs), 128);
+  const Band band{LadderKind::kMontgomery2, bits - 1, bits};
   for (int round = 0; round < 5000; ++round) {
     const Candidate candidate = any_candidate(band, dice, 2);
     const MontgomerySetup<kLimbs> setup(candidate.progression, band);
