@@ -35,6 +35,7 @@ if(BYDIV_HAVE_CUDA)
     cuda/gpu_engine.cpp
     cuda/ladder.cu
     cuda/pipeline.cpp
+    cuda/reciprocal_sweep.cu
     cuda/sieve.cu
     cuda/stepper.cu
   )

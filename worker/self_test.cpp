@@ -6,6 +6,7 @@
 #include "common/math/numbers.h"
 #include "common/math/primality.h"
 #include "common/verifier.h"
+#include "kernels/arithmetic/real.h"
 
 namespace bydiv {
 namespace {
@@ -113,6 +114,20 @@ DeviceError self_test_failure(const SearchEngine& engine, Arithmetic arithmetic,
                                  engine.device().name, arithmetic_name(arithmetic), what));
 }
 
+void check_reciprocals(const SearchEngine& engine, Arithmetic arithmetic,
+                       const ReciprocalErrors& errors) {
+  const auto check = [&](std::string_view type, double error, double allowed) {
+    if (error <= allowed) return;
+    throw self_test_failure(
+        engine, arithmetic,
+        fmt::format("could miss factors: its {} reciprocal is off by 2^{:.2f}, and 2^{:.0f} is the "
+                    "most that the arithmetic allows",
+                    type, std::log2(error), std::log2(allowed)));
+  };
+  check("FP32", errors.of_float, kFloatReciprocalError);  // the sieve always uses it
+  if (arithmetic != Arithmetic::kInteger) check("FP64", errors.of_double, kRoughReciprocalError);
+}
+
 }  // namespace
 
 std::string_view arithmetic_name(Arithmetic arithmetic) {
@@ -146,7 +161,8 @@ bool finds_factor(SearchEngine& engine, Arithmetic arithmetic, const Hit& factor
   return std::ranges::find(found, factor) != found.end();
 }
 
-int run_self_test(SearchEngine& engine, Arithmetic arithmetic) {
+int run_self_test(SearchEngine& engine, Arithmetic arithmetic, const ReciprocalSweep& sweep) {
+  check_reciprocals(engine, arithmetic, sweep(engine.device()));
   // Some tens of microseconds of either device's work.
   const u64 length = engine.device().kind == Device::Kind::kGpu ? 1 << 24 : 1 << 14;
   int cases = 0;

@@ -1,10 +1,12 @@
 // Known answers that a device must reproduce before it is given work.
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <vector>
 
 #include "kernels/engine.h"
+#include "kernels/reciprocals.h"
 
 namespace bydiv {
 
@@ -20,7 +22,12 @@ namespace bydiv {
 [[nodiscard]] bool finds_factor(SearchEngine& engine, Arithmetic arithmetic, const Hit& factor,
                                 u64 before, u64 length);
 
-// Takes milliseconds. Returns the number of cases; throws DeviceError at the first wrong answer.
-int run_self_test(SearchEngine& engine, Arithmetic arithmetic);
+using ReciprocalSweep = std::function<ReciprocalErrors(const Device&)>;
+
+// Checks the device's reciprocals, and then searches with known answers for each form and width
+// that the engine knows. Takes some tens of milliseconds. Returns the number of searches; throws
+// DeviceError at the first wrong answer.
+int run_self_test(SearchEngine& engine, Arithmetic arithmetic,
+                  const ReciprocalSweep& sweep = sweep_reciprocals);
 
 }  // namespace bydiv

@@ -69,7 +69,8 @@ BYDIV_HD Real reciprocal(const Real& x) {
   return rounded_fma(rough, rounded_fma(error, error, error), rough);
 }
 
-// 1 / x with a relative error of at most 2^-22.
+// 1 / x with a relative error of at most kFloatReciprocalError.
+inline constexpr double kFloatReciprocalError = 0x1p-22;
 BYDIV_HD float float_reciprocal(float x) {
 #ifdef __CUDA_ARCH__
   float reciprocal;

@@ -3,6 +3,3 @@ bydiv_test(kernels_test
   LIBRARIES bydiv_kernels PkgConfig::GMP)
 # the references loop over millions of candidates
 target_compile_options(kernels_test PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
-if(BYDIV_HAVE_CUDA)
-  target_sources(kernels_test PRIVATE reciprocal_errors.cu reciprocal_test.cpp)
-endif()

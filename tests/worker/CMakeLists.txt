@@ -3,3 +3,4 @@ bydiv_test(worker_test
   LIBRARIES bydiv_worker)
 
 add_subdirectory(bench)
+add_subdirectory(self_test)
