@@ -31,7 +31,7 @@ int run_program(std::vector<Command> commands, int argc, const char* const* argv
     std::signal(SIGXFSZ, SIG_IGN);  // a file size limit then fails a write, as a full disk does
     start_logging();
     for (Command& command : commands) command.options = join({command.options, common_options()});
-    log_grpc_as_debug();
+    set_up_grpc();
     if (const auto invocation = parse_command_line(commands, argc, argv)) {
       run_invocation(*invocation);
     }

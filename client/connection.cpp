@@ -8,6 +8,7 @@
 #include <spdlog/spdlog.h>
 
 #include <atomic>
+#include <cstdlib>
 
 #include "common/limits.h"
 
@@ -17,8 +18,8 @@ struct Connection::State {
   std::shared_ptr<grpc::ChannelInterface> channel;
   std::string peer = "the coordinator";
   std::string token;
-  // A call that fails at once tells why, but only a waiting one drives the reconnection. They take
-  // turns during an outage.
+  // During an outage, calls alternate between two ways. One that fails at once learns the cause.
+  // One that waits for the channel keeps gRPC trying to connect.
   std::atomic<bool> wait_for_ready = false;
 };
 
@@ -64,8 +65,16 @@ CallError to_call_error(const grpc::Status& status, const std::string& peer, boo
     case grpc::StatusCode::FAILED_PRECONDITION:
     case grpc::StatusCode::UNAUTHENTICATED:
     case grpc::StatusCode::PERMISSION_DENIED:
-    case grpc::StatusCode::RESOURCE_EXHAUSTED:
       return {CallError::Kind::kRefused, fmt::format("{} refused: {}", peer, cause)};
+    case grpc::StatusCode::RESOURCE_EXHAUSTED:
+      // gRPC gives this code both to a message that is too large and to a passing shortage.
+      if (cause.find("larger than max") == std::string::npos) {
+        return unavailable_error(peer, cause, tls);
+      }
+      return {CallError::Kind::kRefused, fmt::format("{} refused: {}", peer, cause)};
+    case grpc::StatusCode::INTERNAL:
+    case grpc::StatusCode::DATA_LOSS:
+      return {CallError::Kind::kFault, fmt::format("{} failed: {}", peer, cause)};
     case grpc::StatusCode::UNIMPLEMENTED:
       return {CallError::Kind::kRefused,
               fmt::format("{} does not know this call: its version is incompatible", peer)};
@@ -78,7 +87,9 @@ CallError to_call_error(const grpc::Status& status, const std::string& peer, boo
 
 }  // namespace
 
-void log_grpc_as_debug() {
+void set_up_grpc() {
+  // The default, c-ares, ignores nsswitch.conf, and so misses names from mDNS, LDAP or Slurm.
+  setenv("GRPC_DNS_RESOLVER", "native", /*overwrite=*/0);
   gpr_set_log_function([](gpr_log_func_args* entry) { spdlog::debug("gRPC: {}", entry->message); });
 }
 

@@ -33,6 +33,7 @@ class CallError : public std::runtime_error {
  public:
   enum class Kind {
     kOutage,    // the same call may succeed later
+    kFault,     // the coordinator has met a defect, or a damaged database
     kStopped,   // the caller's stop token ended it
     kNotFound,  // no such session, job or device
     kInvalid,   // the coordinator found the request malformed
@@ -46,8 +47,9 @@ class CallError : public std::runtime_error {
   Kind kind_;
 };
 
-// gRPC would print its own lines to stderr, in its own format, for faults that calls also report.
-void log_grpc_as_debug();
+// Call it once, before any thread starts. It has gRPC look up host names as other programs do, and
+// turns gRPC's own log lines, which repeat what calls report, into debug messages.
+void set_up_grpc();
 
 // Cheap to copy, and thread-safe.
 class Connection {

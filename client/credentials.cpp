@@ -78,14 +78,17 @@ std::vector<std::filesystem::path> create_credentials(const std::filesystem::pat
   const Certificates certificates = make_certificates(kCoordinatorTlsName, hosts);
   const std::string worker_token = random_token();
   const std::string operator_token = random_token();
+  const std::string reader_token = random_token();
   const std::pair<const char*, std::string> files[] = {
       {"coordinator.credentials",
        fmt::format("# bydiv credentials for the coordinator. Keep this file secret.\n"
-                   "worker-token-sha256 = {}\noperator-token-sha256 = {}\n{}{}",
-                   sha256_hex(worker_token), sha256_hex(operator_token), certificates.server,
-                   certificates.server_key)},
+                   "worker-token-sha256 = {}\noperator-token-sha256 = {}\n"
+                   "reader-token-sha256 = {}\n{}{}",
+                   sha256_hex(worker_token), sha256_hex(operator_token), sha256_hex(reader_token),
+                   certificates.server, certificates.server_key)},
       {"worker.credentials", client_credentials_text("workers", worker_token, certificates)},
       {"operator.credentials", client_credentials_text("operators", operator_token, certificates)},
+      {"reader.credentials", client_credentials_text("readers", reader_token, certificates)},
   };
 
   std::error_code ignored;  // creating the first file then names the cause
@@ -106,7 +109,7 @@ std::vector<std::filesystem::path> create_credentials(const std::filesystem::pat
 Security read_coordinator_credentials(const std::filesystem::path& file) {
   CredentialsFile parsed = parse_credentials(file);
   Security security{parsed.certificates, parsed.private_key, parsed.values["worker-token-sha256"],
-                    parsed.values["operator-token-sha256"]};
+                    parsed.values["operator-token-sha256"], parsed.values["reader-token-sha256"]};
   if (security.private_key_pem.empty() || security.operator_token_hashes.empty()) {
     throw InputError(fmt::format(
         "{} lacks a private key or token hashes; the coordinator needs coordinator.credentials",
@@ -122,9 +125,10 @@ ClientCredentials read_client_credentials(const std::filesystem::path& file) {
   CredentialsFile parsed = parse_credentials(file);
   const std::vector<std::string>& tokens = parsed.values["token"];
   if (tokens.size() != 1 || !is_token(tokens[0])) {
-    throw InputError(fmt::format(
-        "{} does not hold one whole token; give worker.credentials or operator.credentials",
-        file.string()));
+    throw InputError(
+        fmt::format("{} does not hold one whole token; give worker.credentials, "
+                    "operator.credentials or reader.credentials",
+                    file.string()));
   }
   if (!is_certificate(parsed.certificates)) {
     throw InputError(fmt::format("{}: its certificate is missing or damaged", file.string()));

@@ -3,6 +3,7 @@
 //   coordinator.credentials   its certificate and key, and the hashes of the tokens that it accepts
 //   worker.credentials        the authority's certificate, and a token that can only do work
 //   operator.credentials      the same, with a token that can do everything
+//   reader.credentials        the same, with a token that can only query
 #pragma once
 
 #include <filesystem>

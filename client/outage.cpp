@@ -12,8 +12,11 @@ void retry_through_outage(const std::function<void()>& call, const std::stop_tok
                           std::optional<Seconds> give_up) {
   using namespace std::chrono_literals;
   using Steady = std::chrono::steady_clock;
+  // A proxy that resets a stream looks like a fault too, but not several times in a row.
+  constexpr int kMaxFaultsInARow = 5;
   std::optional<Steady::time_point> began;
   Steady::time_point next_warning;
+  int faults = 0;
   for (Seconds pause = 50ms;; pause = std::min(2 * pause, 5.0 * 1s)) {
     try {
       call();
@@ -22,7 +25,10 @@ void retry_through_outage(const std::function<void()>& call, const std::stop_tok
     } catch (const CallError& error) {
       const Steady::time_point now = Steady::now();
       began = began.value_or(now);
-      if (error.kind() != CallError::Kind::kOutage || (give_up && now - *began >= *give_up)) throw;
+      faults = error.kind() == CallError::Kind::kFault ? faults + 1 : 0;
+      const bool may_pass =
+          error.kind() == CallError::Kind::kOutage || (faults > 0 && faults < kMaxFaultsInARow);
+      if (!may_pass || (give_up && now - *began >= *give_up)) throw;
       if (now >= next_warning) {
         spdlog::warn("{}; trying again", error.what());
         next_warning = now + 1min;

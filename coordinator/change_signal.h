@@ -1,34 +1,33 @@
-// Wakes calls that wait for work or for news of a job.
+// Tells the calls that wait for work, or for news of a job, that the database has changed.
 #pragma once
 
-#include <condition_variable>
+#include <atomic>
+#include <functional>
 #include <mutex>
 
-#include "common/base/time.h"
 #include "common/math/integers.h"
 
 namespace bydiv {
 
-// Lets threads sleep until something has happened. Read count() before looking at the database, so
-// that no change between the look and the wait is missed.
+// Thread-safe. Read count() before looking at the database: if it differs later, a change may have
+// come after the look.
 class ChangeSignal {
  public:
-  [[nodiscard]] u64 count();
+  [[nodiscard]] u64 count() const { return count_; }
   void raise();
-  // Returns after a raise() later than `count`, or after `timeout`. With many waiters it first lets
-  // a millisecond pass for each, which bounds the looks at the database to about 1,000 a second.
-  void wait(u64 count, Seconds timeout);
-  // Ends every wait, now and later.
+
+  // Says that the coordinator is stopping, so that nobody should go on waiting.
   void close();
-  [[nodiscard]] bool closed();
+  [[nodiscard]] bool closed() const { return closed_; }
+
+  // Sets the one function that is called after each raise() and close(). It must be quick.
+  void set_listener(std::function<void()> listener);
 
  private:
+  std::atomic<u64> count_ = 0;
+  std::atomic<bool> closed_ = false;
   std::mutex mutex_;
-  std::condition_variable raised_;
-  std::condition_variable closing_;
-  u64 count_ = 0;
-  int waiters_ = 0;
-  bool closed_ = false;
+  std::function<void()> listener_;
 };
 
 }  // namespace bydiv

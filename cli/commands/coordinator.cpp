@@ -17,7 +17,8 @@ namespace {
 
 Listener read_listener(const Arguments& arguments, const Address& address) {
   arguments.at_most_one({"--credentials", "--insecure"});
-  Listener listener{.address = address.text(), .insecure = arguments.given("--insecure")};
+  Listener listener{
+      .host = address.host, .port = address.port, .insecure = arguments.given("--insecure")};
   if (arguments.given("--credentials")) {
     listener.security = read_coordinator_credentials(arguments.text("--credentials"));
   } else {
@@ -36,9 +37,6 @@ Settings read_settings(const Arguments& arguments) {
 
 void run_coordinator(const Arguments& arguments) {
   Address address = parse_address(arguments.text("--listen"), "--listen");
-  // gRPC is content with one address of a name: on ::1 it would take the clients of a coordinator
-  // that has the same port of 127.0.0.1.
-  if (address.host == "localhost") address.host = "127.0.0.1";
   const CoordinatorOptions options{.database = read_database_path(arguments),
                                    .listener = read_listener(arguments, address),
                                    .settings = read_settings(arguments)};

@@ -26,7 +26,7 @@ Command credentials_command() {
   return {
       .name = "credentials",
       .summary = "Make the certificates and tokens for a fleet that spans machines",
-      .options = {{.name = "DIRECTORY", .help = "Where the three files go", .required = true},
+      .options = {{.name = "DIRECTORY", .help = "Where the four files go", .required = true},
                   {"--hosts", "NAME,...",
                    "Names of the coordinator, for other TLS clients; bydiv's own need none"}},
       .examples =

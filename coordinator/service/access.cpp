@@ -3,6 +3,9 @@
 #include <grpcpp/security/auth_metadata_processor.h>
 #include <grpcpp/security/server_credentials.h>
 
+#include <algorithm>
+
+#include "common/base/errors.h"
 #include "common/base/loopback.h"
 #include "common/base/sha256.h"
 #include "common/limits.h"
@@ -10,10 +13,33 @@
 namespace bydiv {
 namespace {
 
+// The calls that change nothing. A call that is not listed is closed to readers.
+constexpr std::string_view kReadCalls[] = {
+    "/bydiv.v1.BenchmarkService/ListBenchmarks", "/bydiv.v1.OperatorService/GetStatus",
+    "/bydiv.v1.OperatorService/ListJobFactors",  "/bydiv.v1.OperatorService/WatchJob",
+    "/bydiv.v1.ResultService/GetDepthMap",       "/bydiv.v1.ResultService/GetExponent",
+    "/bydiv.v1.ResultService/GetOverview",       "/bydiv.v1.ResultService/GetThroughput",
+    "/bydiv.v1.ResultService/ListAssignments",   "/bydiv.v1.ResultService/ListCoverage",
+    "/bydiv.v1.ResultService/ListFactors",
+};
+
+grpc::Status check_access(Role role, std::string_view method) {
+  if (role == Role::kStranger) return {grpc::UNAUTHENTICATED, "the token is wrong"};
+  if (role == Role::kOperator || method.starts_with("/grpc.reflection.")) return grpc::Status::OK;
+  if (role == Role::kReader) {
+    if (std::ranges::count(kReadCalls, method) > 0) return grpc::Status::OK;
+    return {grpc::PERMISSION_DENIED, "these credentials are read-only; this needs an operator's"};
+  }
+  if (method.starts_with("/bydiv.v1.WorkerService/") ||
+      method == "/bydiv.v1.BenchmarkService/RecordBenchmark") {
+    return grpc::Status::OK;
+  }
+  return {grpc::PERMISSION_DENIED, "this needs an operator's credentials, not a worker's"};
+}
+
 class TokenCheck final : public grpc::AuthMetadataProcessor {
  public:
-  explicit TokenCheck(const Security& security)
-      : workers_(security.worker_token_hashes), operators_(security.operator_token_hashes) {}
+  explicit TokenCheck(Security security) : security_(std::move(security)) {}
 
   [[nodiscard]] bool IsBlocking() const override { return false; }
 
@@ -30,35 +56,28 @@ class TokenCheck final : public grpc::AuthMetadataProcessor {
     const std::string_view bearer = value_of(kAuthorizationKey);
     const std::string_view prefix = kAuthorizationPrefix;
     if (!bearer.starts_with(prefix)) return {grpc::UNAUTHENTICATED, "the token is missing"};
-    // The time of these comparisons can tell of a hash at most, which does not give the token.
-    const std::string hash = sha256_hex(bearer.substr(prefix.size()));
-    if (std::ranges::count(operators_, hash) > 0) return grpc::Status::OK;
-    if (std::ranges::count(workers_, hash) == 0) {
-      return {grpc::UNAUTHENTICATED, "the token is wrong"};
-    }
-    if (method.starts_with("/bydiv.v1.WorkerService/") || method.starts_with("/grpc.reflection.") ||
-        method == "/bydiv.v1.BenchmarkService/RecordBenchmark") {
-      return grpc::Status::OK;
-    }
-    return {grpc::PERMISSION_DENIED, "this needs an operator's credentials, not a worker's"};
+    return check_access(role_of(bearer.substr(prefix.size()), security_), method);
   }
 
  private:
-  std::vector<std::string> workers_;
-  std::vector<std::string> operators_;
+  Security security_;
 };
-
-bool is_loopback_address(const std::string& address) {
-  const std::string host = address.substr(0, address.rfind(':'));
-  return is_loopback_host(host.starts_with('[') ? host.substr(1, host.size() - 2) : host);
-}
 
 }  // namespace
 
+Role role_of(std::string_view token, const Security& security) {
+  // These comparisons need not take constant time: a hash does not give its token away.
+  const std::string hash = sha256_hex(token);
+  if (std::ranges::count(security.operator_token_hashes, hash) > 0) return Role::kOperator;
+  if (std::ranges::count(security.reader_token_hashes, hash) > 0) return Role::kReader;
+  if (std::ranges::count(security.worker_token_hashes, hash) > 0) return Role::kWorker;
+  return Role::kStranger;
+}
+
 std::shared_ptr<grpc::ServerCredentials> port_credentials(const Listener& listener) {
   if (!listener.security) {
-    if (!listener.insecure && !is_loopback_address(listener.address)) {
-      throw InputError(listener.address + " is not a loopback address: it needs TLS and tokens");
+    if (!listener.insecure && !is_loopback_host(listener.host)) {
+      throw InputError(listener.host + " is not a loopback address: it needs TLS and tokens");
     }
     return grpc::InsecureServerCredentials();
   }

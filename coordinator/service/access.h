@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <string_view>
 
 #include "coordinator/service/coordinator.h"
 
@@ -11,8 +12,12 @@ class ServerCredentials;
 
 namespace bydiv {
 
+enum class Role { kStranger, kWorker, kReader, kOperator };
+
+[[nodiscard]] Role role_of(std::string_view token, const Security& security);
+
 // With security: TLS, and a check of each call's token before its message is read. Health needs no
-// token. A worker's opens the worker service, reflection and RecordBenchmark; an operator's, all.
+// token. An operator may call everything; a worker or a reader, only what access.cpp lists for it.
 // Throws InputError for an address beyond loopback with neither security nor `insecure`.
 [[nodiscard]] std::shared_ptr<grpc::ServerCredentials> port_credentials(const Listener& listener);
 

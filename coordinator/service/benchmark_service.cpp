@@ -1,47 +1,28 @@
-#include "coordinator/service/call_status.h"
 #include "coordinator/service/services.h"
+#include "coordinator/service/transport/handlers.h"
 #include "coordinator/store/benchmarks.h"
 #include "coordinator/store/store.h"
 #include "proto/bydiv/v1/benchmark.grpc.pb.h"
 #include "proto/convert_benchmark.h"
 
 namespace bydiv {
-namespace {
 
-class BenchmarkHandlers final : public v1::BenchmarkService::Service {
- public:
-  explicit BenchmarkHandlers(Store& store) : store_(store) {}
+void add_benchmark_service(ServiceTable& table, Lane& lane, Store& store) {
+  using Service = v1::BenchmarkService::AsyncService;
+  Handlers<Service> service(table, lane);
 
-  grpc::Status RecordBenchmark(grpc::ServerContext* /*call*/,
-                               const v1::RecordBenchmarkRequest* request,
-                               v1::RecordBenchmarkResponse* /*response*/) override {
-    return answer([&] {
-      const BenchmarkReport report = from_proto(request->benchmark());
-      store_.write([&](Connection& db) { store_benchmark(db, report); });
-    });
-  }
-
-  grpc::Status ListBenchmarks(grpc::ServerContext* /*call*/,
-                              const v1::ListBenchmarksRequest* request,
-                              v1::ListBenchmarksResponse* response) override {
-    return answer([&] {
-      u64 cursor = request->cursor();
-      for (const BenchmarkReport& report :
-           store_.read([&](Connection& db) { return list_benchmarks(db, cursor); })) {
-        to_proto(report, response->add_benchmarks());
-      }
-      response->set_next_cursor(cursor);
-    });
-  }
-
- private:
-  Store& store_;
-};
-
-}  // namespace
-
-std::unique_ptr<grpc::Service> make_benchmark_service(Store& store) {
-  return std::make_unique<BenchmarkHandlers>(store);
+  service.unary(&Service::RequestRecordBenchmark, [&](const auto& request, auto& /*response*/) {
+    const BenchmarkReport report = from_proto(request.benchmark());
+    store.write([&](Connection& db) { store_benchmark(db, report); });
+  });
+  service.unary(&Service::RequestListBenchmarks, [&](const auto& request, auto& response) {
+    u64 cursor = request.cursor();
+    for (const BenchmarkReport& report :
+         store.read([&](Connection& db) { return list_benchmarks(db, cursor); })) {
+      to_proto(report, response.add_benchmarks());
+    }
+    response.set_next_cursor(cursor);
+  });
 }
 
 }  // namespace bydiv

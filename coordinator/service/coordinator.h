@@ -18,7 +18,8 @@ namespace bydiv {
 class Store;
 
 struct Listener {
-  std::string address;  // HOST:PORT; port 0 takes a free one
+  std::string host;  // an IPv6 address without its brackets
+  int port = 0;      // 0 takes a free one
   // TLS and tokens. Without them, an address that is not loopback needs `insecure`.
   std::optional<Security> security = {};
   bool insecure = false;

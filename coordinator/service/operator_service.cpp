@@ -5,10 +5,10 @@
 #include "common/math/numbers.h"
 #include "coordinator/jobs/job_factors.h"
 #include "coordinator/queries/status_messages.h"
-#include "coordinator/service/call_status.h"
-#include "coordinator/service/long_poll.h"
+#include "coordinator/scheduler.h"
 #include "coordinator/service/services.h"
 #include "coordinator/service/snapshot.h"
+#include "coordinator/service/transport/handlers.h"
 #include "proto/bydiv/v1/operator.grpc.pb.h"
 #include "proto/convert.h"
 #include "proto/convert_work.h"
@@ -66,133 +66,106 @@ bool read_job_news(Connection& db, const v1::WatchJobRequest& request, v1::Watch
   return status.job.state != JobState::kActive || out.factors().exponent_gaps_size() > 0;
 }
 
-ExponentSet read_exponent_list(const v1::SubmitRequest& first,
-                               grpc::ServerReader<v1::SubmitRequest>& stream) {
-  ExponentSet list;
-  const auto append = [&](const v1::SubmitRequest& part) {
+void read_job_factors(Connection& db, const v1::ListJobFactorsRequest& request,
+                      v1::ListJobFactorsResponse& response) {
+  const auto token = read_page_token(request.page_token(), kMaxU64, kMaxU128);
+  const FactorPage page =
+      job_factors(db, load_job(db, static_cast<i64>(request.job())),
+                  {static_cast<u64>(token.first), token.second}, kJobFactorsPerPage);
+  to_proto(page.factors, response.mutable_factors());
+  if (page.next) {
+    response.set_next_page_token(fmt::format("{}:{}", page.next->exponent, page.next->divisor));
+  }
+}
+
+// Gathers the messages of one Submit, and then enters the job.
+class JobReceiver {
+ public:
+  explicit JobReceiver(Scheduler& scheduler) : scheduler_(scheduler) {}
+
+  void add(const v1::SubmitRequest& part) {
     const std::span exponents(part.exponents().data(), part.exponents_size());
     if (exponents.size() > kMaxExponentsPerMessage ||
-        list.size() + exponents.size() > kMaxListedExponents) {
+        list_.size() + exponents.size() > kMaxListedExponents) {
       throw InputError(fmt::format("a list may hold {} exponents, and each of its messages {}",
                                    kMaxListedExponents, kMaxExponentsPerMessage));
     }
-    list.append(exponents);
-  };
-  append(first);
-  for (v1::SubmitRequest part; stream.Read(&part);) append(part);
-  if (first.has_exponent_count() && list.size() != first.exponent_count()) {
-    throw InputError(fmt::format("the list has {} exponents, not the {} that were announced",
-                                 list.size(), first.exponent_count()));
-  }
-  return list;
-}
-
-class OperatorHandlers final : public v1::OperatorService::Service {
- public:
-  explicit OperatorHandlers(Scheduler& scheduler)
-      : scheduler_(scheduler), store_(scheduler.store()) {}
-
-  grpc::Status Submit(grpc::ServerContext* call, grpc::ServerReader<v1::SubmitRequest>* stream,
-                      v1::SubmitResponse* response) override {
-    return answer([&] {
-      v1::SubmitRequest first;
-      if (!stream->Read(&first)) throw InputError("no job was sent");
-      ExponentSet list = read_exponent_list(first, *stream);
-      // A broken stream ends like a whole one.
-      if (call->IsCancelled()) throw InputError("the job was not sent to its end");
-      JobSpec spec = from_proto(first.spec(), list.span());
-      const Submission submission(std::move(spec), std::move(list), first.priority());
-      const Submitted result =
-          first.dry_run() ? store_.read([&](Connection& db) { return dry_run(db, submission); })
-                          : scheduler_.submit(submission);
-      to_proto(result.status, response->mutable_job());
-      response->set_already_known(result.already_known);
-      response->set_factor_cursor(result.last_batch);
-    });
+    list_.append(exponents);
+    if (!first_) first_ = part;
   }
 
-  grpc::Status GetStatus(grpc::ServerContext* /*call*/, const v1::GetStatusRequest* request,
-                         v1::GetStatusResponse* response) override {
-    return answer([&] {
-      store_.read(
-          [&](Connection& db) { read_status_page(db, scheduler_.now(), *request, *response); });
-      response->set_storage_error(store_.storage_error());
-    });
-  }
-
-  grpc::Status WatchJob(grpc::ServerContext* call, const v1::WatchJobRequest* request,
-                        v1::WatchJobResponse* response) override {
-    return answer([&] {
-      long_poll(*call, request->wait_seconds(), scheduler_.jobs_have_news(),
-                scheduler_.report_period(), [&] {
-                  return store_.read(
-                      [&](Connection& db) { return read_job_news(db, *request, *response); });
-                });
-    });
-  }
-
-  grpc::Status ListJobFactors(grpc::ServerContext* /*call*/,
-                              const v1::ListJobFactorsRequest* request,
-                              v1::ListJobFactorsResponse* response) override {
-    return answer([&] {
-      const auto token = read_page_token(request->page_token(), kMaxU64, kMaxU128);
-      const FactorPage page = store_.read([&](Connection& db) {
-        return job_factors(db, load_job(db, static_cast<i64>(request->job())),
-                           {static_cast<u64>(token.first), token.second}, kJobFactorsPerPage);
-      });
-      to_proto(page.factors, response->mutable_factors());
-      if (page.next) {
-        response->set_next_page_token(
-            fmt::format("{}:{}", page.next->exponent, page.next->divisor));
-      }
-    });
-  }
-
-  grpc::Status Cancel(grpc::ServerContext* /*call*/, const v1::CancelRequest* request,
-                      v1::CancelResponse* response) override {
-    return answer([&] {
-      to_proto(scheduler_.cancel(static_cast<i64>(request->job())), response->mutable_job());
-    });
-  }
-
-  grpc::Status Retry(grpc::ServerContext* /*call*/, const v1::RetryRequest* request,
-                     v1::RetryResponse* response) override {
-    return answer([&] {
-      response->set_units(static_cast<u32>(scheduler_.retry(static_cast<i64>(request->job()))));
-    });
-  }
-
-  grpc::Status LiftQuarantine(grpc::ServerContext* /*call*/,
-                              const v1::LiftQuarantineRequest* request,
-                              v1::LiftQuarantineResponse* response) override {
-    return answer([&] {
-      response->set_devices(static_cast<u32>(scheduler_.lift_quarantine(request->device())));
-    });
-  }
-
-  grpc::Status Backup(grpc::ServerContext* /*call*/, const v1::BackupRequest* /*request*/,
-                      grpc::ServerWriter<v1::BackupResponse>* stream) override {
-    return answer([&] {
-      std::ifstream copy = open_snapshot(store_, scheduler_.now());
-      v1::BackupResponse part;
-      std::string& bytes = *part.mutable_data();
-      bytes.resize(kBackupBytesPerMessage);
-      while (copy.read(bytes.data(), std::ssize(bytes)).gcount() > 0) {
-        bytes.resize(copy.gcount());
-        if (!stream->Write(part)) throw StorageError("the backup was broken off");
-      }
-    });
+  void complete(v1::SubmitResponse& response) {
+    if (!first_) throw InputError("no job was sent");
+    const v1::SubmitRequest& first = *first_;
+    if (first.has_exponent_count() && list_.size() != first.exponent_count()) {
+      throw InputError(fmt::format("the list has {} exponents, not the {} that were announced",
+                                   list_.size(), first.exponent_count()));
+    }
+    JobSpec spec = from_proto(first.spec(), list_.span());
+    const Submission submission(std::move(spec), std::move(list_), first.priority());
+    const Submitted result =
+        first.dry_run()
+            ? scheduler_.store().read([&](Connection& db) { return dry_run(db, submission); })
+            : scheduler_.submit(submission);
+    to_proto(result.status, response.mutable_job());
+    response.set_already_known(result.already_known);
+    response.set_factor_cursor(result.last_batch);
   }
 
  private:
   Scheduler& scheduler_;
-  Store& store_;
+  std::optional<v1::SubmitRequest> first_;
+  ExponentSet list_;
+};
+
+// Takes a snapshot of the database, and sends it part by part.
+class BackupSender {
+ public:
+  explicit BackupSender(Scheduler& scheduler) : scheduler_(scheduler) {}
+
+  bool next(const v1::BackupRequest& /*request*/, v1::BackupResponse& part) {
+    if (!copy_) {
+      copy_ = std::make_shared<std::ifstream>(open_snapshot(scheduler_.store(), scheduler_.now()));
+    }
+    std::string& bytes = *part.mutable_data();
+    bytes.resize(kBackupBytesPerMessage);
+    bytes.resize(copy_->read(bytes.data(), std::ssize(bytes)).gcount());
+    return !bytes.empty();
+  }
+
+ private:
+  Scheduler& scheduler_;
+  std::shared_ptr<std::ifstream> copy_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> make_operator_service(Scheduler& scheduler) {
-  return std::make_unique<OperatorHandlers>(scheduler);
+void add_operator_service(ServiceTable& table, Lane& lane, Scheduler& scheduler) {
+  using Service = v1::OperatorService::AsyncService;
+  Handlers<Service> service(table, lane);
+  Store& store = scheduler.store();
+
+  service.upload(&Service::RequestSubmit, JobReceiver(scheduler));
+  service.unary(&Service::RequestGetStatus, [&](const auto& request, auto& response) {
+    store.read([&](Connection& db) { read_status_page(db, scheduler.now(), request, response); });
+    response.set_storage_error(store.storage_error());
+  });
+  service.waiting(&Service::RequestWatchJob, [&](const auto& request, auto& response) {
+    return store.read([&](Connection& db) { return read_job_news(db, request, response); });
+  });
+  service.unary(&Service::RequestListJobFactors, [&](const auto& request, auto& response) {
+    store.read([&](Connection& db) { read_job_factors(db, request, response); });
+  });
+  service.unary(&Service::RequestCancel, [&](const auto& request, auto& response) {
+    to_proto(scheduler.cancel(static_cast<i64>(request.job())), response.mutable_job());
+  });
+  service.unary(&Service::RequestRetry, [&](const auto& request, auto& response) {
+    response.set_units(static_cast<u32>(scheduler.retry(static_cast<i64>(request.job()))));
+  });
+  service.unary(&Service::RequestLiftQuarantine, [&](const auto& request, auto& response) {
+    response.set_devices(static_cast<u32>(scheduler.lift_quarantine(request.device())));
+  });
+  service.download(&Service::RequestBackup, BackupSender(scheduler));
 }
 
 }  // namespace bydiv

@@ -5,85 +5,44 @@
 #include "coordinator/queries/import.h"
 #include "coordinator/queries/overview.h"
 #include "coordinator/scheduler.h"
-#include "coordinator/service/call_status.h"
 #include "coordinator/service/services.h"
+#include "coordinator/service/transport/handlers.h"
 #include "proto/bydiv/v1/results.grpc.pb.h"
 
 namespace bydiv {
-namespace {
 
-class ResultHandlers final : public v1::ResultService::Service {
- public:
-  explicit ResultHandlers(Scheduler& scheduler) : scheduler_(scheduler) {}
-
-  grpc::Status ListFactors(grpc::ServerContext* /*context*/, const v1::ListFactorsRequest* request,
-                           v1::ListFactorsResponse* response) override {
-    return read([&](Connection& db) { list_factors(db, *request, *response); });
-  }
-
-  grpc::Status ListCoverage(grpc::ServerContext* /*context*/,
-                            const v1::ListCoverageRequest* request,
-                            v1::ListCoverageResponse* response) override {
-    return read([&](Connection& db) { list_coverage(db, *request, *response); });
-  }
-
-  grpc::Status Import(grpc::ServerContext* /*context*/, const v1::ImportRequest* request,
-                      v1::ImportResponse* response) override {
-    return answer(
-        [&] { import_results(scheduler_.store(), scheduler_.now(), *request, *response); });
-  }
-
-  grpc::Status SubmitAssignments(grpc::ServerContext* /*context*/,
-                                 const v1::SubmitAssignmentsRequest* request,
-                                 v1::SubmitAssignmentsResponse* response) override {
-    return answer([&] { enter_assignments(scheduler_, *request, *response); });
-  }
-
-  grpc::Status ListAssignments(grpc::ServerContext* /*context*/,
-                               const v1::ListAssignmentsRequest* request,
-                               v1::ListAssignmentsResponse* response) override {
-    return read([&](Connection& db) { list_assignments(db, *request, *response); });
-  }
-
-  grpc::Status GetOverview(grpc::ServerContext* /*context*/,
-                           const v1::GetOverviewRequest* /*request*/,
-                           v1::GetOverviewResponse* response) override {
-    response->set_storage_error(scheduler_.store().storage_error());
-    return read([&](Connection& db) { make_overview(db, scheduler_.now(), *response); });
-  }
-
-  grpc::Status GetThroughput(grpc::ServerContext* /*context*/,
-                             const v1::GetThroughputRequest* request,
-                             v1::GetThroughputResponse* response) override {
-    return read([&](Connection& db) {
-      chart_throughput(db, scheduler_.now(), request->seconds(), *response);
+void add_result_service(ServiceTable& table, Lane& lane, Scheduler& scheduler) {
+  using Service = v1::ResultService::AsyncService;
+  Handlers<Service> service(table, lane);
+  // Answers with query(db, request, response), on one snapshot of the database.
+  const auto read = [&](auto method, auto query) {
+    service.unary(method, [&scheduler, query](const auto& request, auto& response) {
+      scheduler.store().read([&](Connection& db) { query(db, request, response); });
     });
-  }
+  };
 
-  grpc::Status GetDepthMap(grpc::ServerContext* /*context*/, const v1::GetDepthMapRequest* request,
-                           v1::GetDepthMapResponse* response) override {
-    return read([&](Connection& db) { map_depth(db, *request, *response); });
-  }
+  read(&Service::RequestListFactors, list_factors);
+  read(&Service::RequestListCoverage, list_coverage);
+  service.unary(&Service::RequestImport, [&](const auto& request, auto& response) {
+    import_results(scheduler.store(), scheduler.now(), request, response);
+  });
 
-  grpc::Status GetExponent(grpc::ServerContext* /*context*/, const v1::GetExponentRequest* request,
-                           v1::GetExponentResponse* response) override {
-    return read([&](Connection& db) {
-      look_up_exponent(db, scheduler_.now(), request->exponent(), *response);
-    });
-  }
+  service.unary(&Service::RequestSubmitAssignments, [&](const auto& request, auto& response) {
+    enter_assignments(scheduler, request, response);
+  });
+  read(&Service::RequestListAssignments, list_assignments);
 
- private:
-  grpc::Status read(const std::function<void(Connection&)>& query) {
-    return answer([&] { scheduler_.store().read(query); });
-  }
-
-  Scheduler& scheduler_;
-};
-
-}  // namespace
-
-std::unique_ptr<grpc::Service> make_result_service(Scheduler& scheduler) {
-  return std::make_unique<ResultHandlers>(scheduler);
+  read(&Service::RequestGetOverview, [&](Connection& db, const auto& /*request*/, auto& response) {
+    response.set_storage_error(scheduler.store().storage_error());
+    make_overview(db, scheduler.now(), response);
+  });
+  read(&Service::RequestGetThroughput, [&](Connection& db, const auto& request, auto& response) {
+    chart_throughput(db, scheduler.now(), request.seconds(), response);
+  });
+  read(&Service::RequestGetDepthMap, map_depth);
+  read(&Service::RequestGetExponent, [&](Connection& db, const auto& request, auto& response) {
+    look_up_exponent(db, scheduler.now(), request.exponent(), response);
+  });
 }
 
 }  // namespace bydiv

@@ -1,20 +1,17 @@
-// The services of proto/, which has their contracts. Each keeps a reference to its argument.
+// The handlers of the services in proto/, which has their contracts. They keep references to the
+// arguments.
 #pragma once
-
-#include <memory>
-
-namespace grpc {
-class Service;
-}
 
 namespace bydiv {
 
+struct Lane;
 class Scheduler;
+struct ServiceTable;
 class Store;
 
-[[nodiscard]] std::unique_ptr<grpc::Service> make_worker_service(Scheduler& scheduler);
-[[nodiscard]] std::unique_ptr<grpc::Service> make_operator_service(Scheduler& scheduler);
-[[nodiscard]] std::unique_ptr<grpc::Service> make_result_service(Scheduler& scheduler);
-[[nodiscard]] std::unique_ptr<grpc::Service> make_benchmark_service(Store& store);
+void add_worker_service(ServiceTable& table, Lane& lane, Scheduler& scheduler);
+void add_operator_service(ServiceTable& table, Lane& lane, Scheduler& scheduler);
+void add_result_service(ServiceTable& table, Lane& lane, Scheduler& scheduler);
+void add_benchmark_service(ServiceTable& table, Lane& lane, Store& store);
 
 }  // namespace bydiv

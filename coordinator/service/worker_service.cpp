@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "common/limits.h"
-#include "coordinator/service/call_status.h"
-#include "coordinator/service/long_poll.h"
+#include "coordinator/scheduler.h"
 #include "coordinator/service/services.h"
+#include "coordinator/service/transport/handlers.h"
 #include "proto/bydiv/v1/worker.grpc.pb.h"
 #include "proto/convert.h"
 #include "proto/convert_work.h"
@@ -11,64 +11,49 @@
 namespace bydiv {
 namespace {
 
-class WorkerHandlers final : public v1::WorkerService::Service {
- public:
-  explicit WorkerHandlers(Scheduler& scheduler) : scheduler_(scheduler) {}
-
-  grpc::Status Register(grpc::ServerContext* /*call*/, const v1::RegisterRequest* request,
-                        v1::RegisterResponse* response) override {
-    return answer([&] {
-      if (request->protocol_version() != kProtocolVersion) {
-        throw Refused(fmt::format(
-            "the worker speaks protocol version {} and the coordinator {}; upgrade the older one",
-            request->protocol_version(), kProtocolVersion));
-      }
-      response->set_session(scheduler_.register_device(
-          {request->worker_name(), request->device_id(), request->device_name(),
-           request->program_version(), request->speed(), request->other_arithmetic_speed()}));
-      response->set_lease_seconds(scheduler_.settings().lease.count());
-      response->set_report_seconds(scheduler_.report_period().count());
-    });
+void answer_register(Scheduler& scheduler, const v1::RegisterRequest& request,
+                     v1::RegisterResponse& response) {
+  if (request.protocol_version() != kProtocolVersion) {
+    throw Refused(fmt::format(
+        "the worker speaks protocol version {} and the coordinator {}; upgrade the older one",
+        request.protocol_version(), kProtocolVersion));
   }
+  response.set_session(scheduler.register_device(
+      {request.worker_name(), request.device_id(), request.device_name(), request.program_version(),
+       request.speed(), request.other_arithmetic_speed()}));
+  response.set_lease_seconds(scheduler.settings().lease.count());
+  response.set_report_seconds(scheduler.report_period().count());
+}
 
-  grpc::Status Acquire(grpc::ServerContext* call, const v1::AcquireRequest* request,
-                       v1::AcquireResponse* response) override {
-    return answer([&] {
-      const std::vector<i64> held(request->held().begin(), request->held().end());
-      Dispatch result;
-      // Time alone can change the answer: a slower device falls behind, or an auditor goes offline.
-      long_poll(*call, request->wait_seconds(), scheduler_.work_changed(),
-                scheduler_.report_period(), [&] {
-                  result = scheduler_.acquire(static_cast<i64>(request->session()), held);
-                  return result.offer || (result.idle && request->return_when_idle());
-                });
-      if (result.offer) to_proto(*result.offer, response->mutable_lease());
-      response->set_idle(result.idle);
-    });
-  }
+// Returns whether the worker need wait no longer.
+bool answer_acquire(Scheduler& scheduler, const v1::AcquireRequest& request,
+                    v1::AcquireResponse& response) {
+  const Dispatch result = scheduler.acquire(static_cast<i64>(request.session()),
+                                            {request.held().begin(), request.held().end()});
+  if (result.offer) to_proto(*result.offer, response.mutable_lease());
+  response.set_idle(result.idle);
+  return result.offer || (result.idle && request.return_when_idle());
+}
 
-  grpc::Status Report(grpc::ServerContext* /*call*/, const v1::ReportRequest* request,
-                      v1::ReportResponse* response) override {
-    return answer([&] {
-      const Receipt receipt = scheduler_.report(from_proto(*request));
-      if (receipt.wanted) to_proto(*receipt.wanted, response->mutable_wanted());
-      response->mutable_closed()->Add(receipt.closed.begin(), receipt.closed.end());
-    });
-  }
-
-  grpc::Status Unregister(grpc::ServerContext* /*call*/, const v1::UnregisterRequest* request,
-                          v1::UnregisterResponse* /*response*/) override {
-    return answer([&] { scheduler_.unregister(static_cast<i64>(request->session())); });
-  }
-
- private:
-  Scheduler& scheduler_;
-};
+void answer_report(Scheduler& scheduler, const v1::ReportRequest& request,
+                   v1::ReportResponse& response) {
+  const Receipt receipt = scheduler.report(from_proto(request));
+  if (receipt.wanted) to_proto(*receipt.wanted, response.mutable_wanted());
+  response.mutable_closed()->Add(receipt.closed.begin(), receipt.closed.end());
+}
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> make_worker_service(Scheduler& scheduler) {
-  return std::make_unique<WorkerHandlers>(scheduler);
+void add_worker_service(ServiceTable& table, Lane& lane, Scheduler& scheduler) {
+  using Service = v1::WorkerService::AsyncService;
+  Handlers<Service> service(table, lane);
+
+  service.unary(&Service::RequestRegister, std::bind_front(answer_register, std::ref(scheduler)));
+  service.waiting(&Service::RequestAcquire, std::bind_front(answer_acquire, std::ref(scheduler)));
+  service.unary(&Service::RequestReport, std::bind_front(answer_report, std::ref(scheduler)));
+  service.unary(&Service::RequestUnregister, [&](const auto& request, auto& /*response*/) {
+    scheduler.unregister(static_cast<i64>(request.session()));
+  });
 }
 
 }  // namespace bydiv
