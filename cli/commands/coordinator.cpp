@@ -37,6 +37,7 @@ Settings read_settings(const Arguments& arguments) {
 
 void run_coordinator(const Arguments& arguments) {
   Address address = parse_address(arguments.text("--listen"), "--listen");
+  if (address.host == "localhost") address.host = "127.0.0.1";  // whatever else the name stands for
   const CoordinatorOptions options{.database = read_database_path(arguments),
                                    .listener = read_listener(arguments, address),
                                    .settings = read_settings(arguments)};
