@@ -1,8 +1,10 @@
 # The work files and result lines of GIMPS.
 bydiv_library(bydiv_gimps_files
   SOURCES divisors.cpp
+          json_line.cpp
           result_line.cpp
           work_folder.cpp
+          work_line.cpp
           worktodo.cpp
   PUBLIC bydiv_text PkgConfig::GMP
   PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog ZLIB::ZLIB)

@@ -8,7 +8,9 @@
 #include "common/base/errors.h"
 #include "common/math/big.h"
 #include "common/math/numbers.h"
+#include "common/wide_factor.h"
 #include "formats/gimps/divisors.h"
+#include "formats/gimps/json_line.h"
 #include "formats/text/text.h"
 #include "formats/text/times.h"
 
@@ -23,69 +25,86 @@ constexpr std::string_view kArchitecture = "ARM64";
 constexpr std::string_view kArchitecture = "x86_64";
 #endif
 
-// Null if `object` lacks it.
-const ResultJson& member(const ResultJson& object, std::string_view key) {
-  static const ResultJson kAbsent;
-  if (!object.is_object()) return kAbsent;
-  for (auto entry = object.begin(); entry != object.end(); ++entry) {
-    if (equals_ignoring_case(entry.key(), key)) return entry.value();
-  }
-  return kAbsent;
-}
-
-// Programs differ in which numbers they quote.
-std::string scalar_text(const ResultJson& value, std::string_view key) {
-  if (value.is_null()) return "";
-  if (value.is_string()) return value.get<std::string>();
-  if (value.is_number_integer() || value.is_boolean()) return value.dump();
-  throw InputError(
-      fmt::format(R"("{}" must be a string, or a whole number below 2^64 without a point)", key));
-}
-
-std::string member_text(const ResultJson& object, std::string_view key) {
-  return scalar_text(member(object, key), key);
-}
-
-std::vector<std::string> member_factors(const ResultJson& object, std::string_view key) {
-  std::vector<std::string> factors;
-  for (const ResultJson& factor : member(object, key)) {
-    factors.push_back(parse_divisor(scalar_text(factor, key), "factor").get_str());
+// The factors under `key`: an array, or one string with commas. Prime95 ends a long list with an
+// entry that is cut short, such as "232...".
+void read_factors(const JsonLine& line, std::string_view key, std::vector<std::string>& factors,
+                  bool& list_is_cut) {
+  for (const std::string& entry : line.exact_list(key)) {
+    for (const std::string_view factor : split_list(entry)) {
+      if (factor.ends_with("...")) {
+        list_is_cut = true;
+      } else if (!entry.empty()) {
+        factors.push_back(parse_divisor(factor, "factor").get_str());
+      }
+    }
   }
   std::ranges::sort(factors, decimal_less);
-  return factors;
 }
 
-void read_trial_factoring(const ResultJson& line, ResultLine& result) {
-  Assignment& work = result.assignment;
-  const auto level = [&](std::string_view key) {
-    const std::string text = member_text(line, key);
-    if (text.empty()) throw InputError(fmt::format(R"(the result has no "{}")", key));
-    return static_cast<int>(parse_number(text, key, 128));
-  };
-  work.bit_lo = level("bitlo");
-  work.bit_hi = level("bithi");
-  const std::string complete = lower_case(member_text(line, "rangecomplete"));
-  result.range_complete = complete == "true" || complete == "1";
+// The exponent, or 0 if the line is not about a Mersenne number. Prime95 names other numbers by
+// the k, b, n and c of k * b^n + c.
+u64 read_exponent(const JsonLine& line) {
+  std::string_view key = "exponent";
+  if (line.has("b") || line.has("c")) {
+    const bool k_is_one = !line.has("k") || line.text("k") == "1" || line.text("k") == "1.0";
+    if (!k_is_one || line.text("b") != "2" || line.text("c") != "-1") return 0;
+    if (!line.has(key)) key = "n";
+  }
+  if (line.has(key)) {
+    const std::string text = line.exact(key);
+    const u128 exponent = parse_number(without_m_prefix(trim(text)), "exponent", kMaxU64);
+    if (exponent < 2) throw InputError(fmt::format("exponent {} is below 2", exponent));
+    return static_cast<u64>(exponent);
+  }
+  const bool is_result = line.has("factors") || line.has("known-factors") || line.has("bithi");
+  if (is_result && !line.has("number")) throw InputError(R"(the result has no "exponent")");
+  return 0;
+}
 
-  const std::string status = upper_case(member_text(line, "status"));
-  if (status != (result.factors.empty() ? "NF" : "F")) {
+void read_trial_factoring(const JsonLine& line, ResultLine& result) {
+  const std::string complete = lower_case(line.text("rangecomplete"));
+  result.range_complete = complete == "true" || complete == "1";
+  const auto level = [&](std::string_view key) {
+    if (line.has(key)) return static_cast<int>(parse_number(line.exact(key), key, 128));
+    if (!result.range_complete) return 0;
+    throw InputError(fmt::format(R"(the result has no "{}")", key));
+  };
+  result.assignment.bit_lo = level("bitlo");
+  result.assignment.bit_hi = level("bithi");
+  const auto k = [&](std::string_view key) {
+    return line.has(key) ? parse_divisor(line.exact(key), key).get_str() : "";
+  };
+  result.begin_k = k("begink");
+  result.end_k = k("endk");
+
+  const std::string status = upper_case(trim(line.text("status")));
+  const bool fits = result.factors.empty() ? status == "NF" || result.list_is_cut : status == "F";
+  if (!fits) {
     throw InputError(fmt::format("status '{}' does not fit a result with {} factors",
                                  excerpt(status), result.factors.size()));
   }
 }
 
-void read_provenance(const ResultJson& line, ResultLine& result) {
-  const ResultJson& program = member(line, "program");
-  result.program = member_text(program, "name");
-  result.version = member_text(program, "version");
-  result.kernel = member_text(program, "kernel");
-  result.details = member_text(program, "details");
-  result.os = member_text(member(line, "os"), "os");
-  result.architecture = member_text(member(line, "os"), "architecture");
-  result.timestamp = member_text(line, "timestamp");
-  result.user = member_text(line, "user");
-  result.computer = member_text(line, "computer");
-  result.assignment.id = upper_case(member_text(line, "aid"));
+void read_provenance(const JsonLine& line, ResultLine& result) {
+  result.program = line.text("program.name");
+  result.version = line.text("program.version");
+  result.kernel = line.text("program.kernel");
+  result.details = line.text("program.details");
+  result.os = line.text("os.os");
+  result.architecture = line.text("os.architecture");
+  result.timestamp = line.text("timestamp");
+  result.user = line.text("user");
+  result.computer = line.text("computer");
+  result.assignment.id = upper_case(line.text("aid"));
+}
+
+// True also for a line without a checksum of the one version that is known.
+bool checksum_holds(const JsonLine& line, ResultLine result) {
+  if (line.text("checksum.version") != "1") return true;
+  const std::string given = line.text("checksum.checksum");
+  if (equals_ignoring_case(given, result_checksum(result))) return true;
+  result.kernel = line.text("program.subversion");  // its name in the betas of mfaktc 0.24
+  return line.has("program.subversion") && equals_ignoring_case(given, result_checksum(result));
 }
 
 }  // namespace
@@ -102,10 +121,14 @@ ResultLine make_result(const Assignment& assignment, const std::vector<u128>& fa
                     .timestamp = format_time(finished_at),
                     .user = credit.user,
                     .computer = credit.computer};
+  // Release 0.1 stored known factors unchecked. A false one is not repeated, and hides nothing.
+  std::vector<std::string>& known_factors = result.assignment.known_factors;
+  std::erase_if(known_factors, [&](const std::string& text) {
+    return !divides_mersenne(assignment.exponent, mpz_class(text, 10));
+  });
   for (const u128 factor : factors) {
-    const bool known = std::ranges::any_of(assignment.known_factors, [&](const std::string& text) {
-      const mpz_class product(text, 10);
-      return product != 0 && product % to_big(factor) == 0;
+    const bool known = std::ranges::any_of(known_factors, [&](const std::string& product) {
+      return mpz_class(product, 10) % to_big(factor) == 0;
     });
     if (!known) result.factors.push_back(to_decimal(factor));
   }
@@ -150,34 +173,24 @@ std::string format_result(const ResultLine& result) {
 }
 
 ParsedResult parse_result(std::string_view text) {
-  const ResultJson line = ResultJson::parse(text, nullptr, false);
-  if (!line.is_object()) {
-    throw InputError(
-        fmt::format("'{}' is not valid JSON with one whole result on the line", excerpt(text)));
-  }
+  const JsonLine line(text);
   ParsedResult parsed;
   ResultLine& result = parsed.result;
-  result.worktype = upper_case(trim(member_text(line, "worktype")));
-  if (result.worktype != "TF" && !member(line, "rangecomplete").is_null()) {
+  result.worktype = upper_case(trim(line.text("worktype")));
+  result.assignment.exponent = read_exponent(line);
+  if (result.assignment.exponent == 0) return parsed;
+  if (result.worktype != "TF" && line.has("rangecomplete")) {
     throw InputError(fmt::format(R"(a result with "rangecomplete" needs the worktype TF, not '{}')",
                                  excerpt(result.worktype)));
   }
-  const std::string exponent = member_text(line, "exponent");
-  if (exponent.empty()) {
-    if (result.worktype == "TF") throw InputError(R"(the result has no "exponent")");
-    return parsed;
-  }
-  result.assignment.exponent = static_cast<u64>(parse_number(exponent, "exponent", kMaxU64));
-  result.factors = member_factors(line, "factors");
-  result.assignment.known_factors = member_factors(line, "known-factors");
+  read_factors(line, "factor", result.factors, result.list_is_cut);
+  read_factors(line, "factors", result.factors, result.list_is_cut);
+  read_factors(line, "known-factors", result.assignment.known_factors, result.list_is_cut);
   if (result.worktype != "TF") return parsed;
 
   read_trial_factoring(line, result);
   read_provenance(line, result);
-  const ResultJson& checksum = member(line, "checksum");
-  parsed.checksum_fails =
-      member_text(checksum, "version") == "1" &&
-      !equals_ignoring_case(member_text(checksum, "checksum"), result_checksum(result));
+  parsed.checksum_fails = !checksum_holds(line, result);
   return parsed;
 }
 

@@ -26,6 +26,11 @@ struct ResultLine {
   std::string timestamp = {};  // UTC, as 2026-01-02 03:04:05
   std::string user = {};
   std::string computer = {};
+
+  // Only other programs' lines have these.
+  std::string begin_k = {};  // in decimal; if set, no smaller k was searched
+  std::string end_k = {};    // in decimal; if set, no larger k was searched
+  bool list_is_cut = false;  // a list of factors ended in "..."
 };
 
 // Whom a result credits. Empty names are left out of it.
@@ -51,7 +56,7 @@ struct ParsedResult {
   bool checksum_fails = false;
 };
 
-// Throws InputError, which names neither file nor line.
+// Throws InputError for a damaged line. The message names neither file nor line.
 [[nodiscard]] ParsedResult parse_result(std::string_view text);
 
 }  // namespace bydiv

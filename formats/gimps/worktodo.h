@@ -15,8 +15,7 @@ struct Worktodo {
   std::vector<std::string> faults;      // "FILE, line N: cause" for each bad Factor= line
 };
 
-// Reads every Factor= line, and passes over all others. The old form Factor=p,lo asks for the one
-// level above lo.
+// Reads every line that parse_work_line() knows, and passes over all others.
 [[nodiscard]] Worktodo parse_worktodo(std::string_view content, std::string_view name);
 
 // `content` less the lines that ask for one of `finished`. Every other byte stays.

@@ -5,6 +5,7 @@ bydiv_library(bydiv_text
           exponents_file.cpp
           file_lock.cpp
           line_reader.cpp
+          row.cpp
           table_reader.cpp
           times.cpp
   PUBLIC bydiv_common absl::strings

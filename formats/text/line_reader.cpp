@@ -58,27 +58,54 @@ bool LineReader::refill() {
   return count > 0;
 }
 
+// Consumes the buffer up to the next line end, or all of it.
+std::string_view LineReader::take_line() {
+  const std::string_view rest = preview();
+  const auto stop = std::ranges::find_if(rest, is_line_end);
+  inside_long_line_ = stop == rest.end() && std::feof(file_.get()) == 0;
+  after_cr_ = stop != rest.end() && *stop == '\r';
+  const std::string_view line(rest.begin(), stop);
+  begin_ = std::min(end_, begin_ + line.size() + 1);
+  return line;
+}
+
 std::optional<std::string_view> LineReader::next() {
+  while (inside_long_line_) {
+    refill();
+    take_line();
+  }
   // With a whole line of the greatest length in the buffer, no line is ever cut in two.
   if (end_ - begin_ < kMaxLineBytes + 2 && std::feof(file_.get()) == 0) refill();
   if (after_cr_ && begin_ < end_ && buffer_[begin_] == '\n') ++begin_;
+  after_cr_ = false;
   if (begin_ == end_) return std::nullopt;
 
-  ++line_number_;
-  const std::string_view rest = preview();
-  const auto stop =
-      std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r' || c == '\0'; });
-  std::string_view line(rest.begin(), stop);
-  const char ending = stop == rest.end() ? '\n' : *stop;
-  if (line.size() > kMaxLineBytes) {
-    throw error(fmt::format("the line is longer than {} bytes", kMaxLineBytes));
+  line_number_ = ++lines_taken_;
+  const std::string_view whole = take_line();
+  const auto unreadable = [&](const std::string& cause) {
+    return UnreadableLine(error(cause), cause);
+  };
+  if (contains(whole, {"\0", 1})) {
+    throw unreadable("a NUL byte: the file is damaged, binary or UTF-16 text");
   }
-  if (ending == '\0') throw error("a NUL byte: the file is damaged, binary or UTF-16 text");
-  after_cr_ = ending == '\r';
-  begin_ = std::min(end_, begin_ + line.size() + 1);
-  // Joined files have a mark on later lines too.
-  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  if (whole.size() > kMaxLineBytes) {
+    throw unreadable(fmt::format("the line is longer than {} bytes", kMaxLineBytes));
+  }
+  const std::string_view line = without_byte_order_mark(whole);  // joined files have several
+  last_begin_ = line.data() - buffer_.data();
   return line;
+}
+
+std::string_view LineReader::from_last_line() const {
+  return {buffer_.data() + last_begin_, std::min(end_ - last_begin_, kMaxLineBytes + 1)};
+}
+
+void LineReader::take_more(size_t size) {
+  while (begin_ < last_begin_ + size) {
+    if (after_cr_ && buffer_[begin_] == '\n') ++begin_;
+    ++lines_taken_;
+    take_line();
+  }
 }
 
 InputError LineReader::error(std::string_view message) const {

@@ -16,6 +16,19 @@ namespace bydiv {
 // UTF-16 or a spreadsheet's own format.
 void require_plain_text(std::string_view start, std::string_view name);
 
+// A line that is too long or holds a NUL byte. The lines after it can still be read.
+class UnreadableLine : public InputError {
+ public:
+  UnreadableLine(const InputError& with_place, std::string cause)
+      : InputError(with_place), cause_(std::move(cause)) {}
+
+  // The message without the file and the line.
+  [[nodiscard]] const std::string& cause() const { return cause_; }
+
+ private:
+  std::string cause_;
+};
+
 // Streams the lines of a text file in constant memory. Lines end in LF, CRLF or CR, and byte-order
 // marks are dropped. Every fault is an InputError that names the file.
 class LineReader {
@@ -26,7 +39,15 @@ class LineReader {
   explicit LineReader(const std::string& path);
 
   // The next line without its end, valid until the next call. Nothing at the end of the file.
+  // Throws UnreadableLine.
   [[nodiscard]] std::optional<std::string_view> next();
+
+  // The last line and what follows it in the file: kMaxLineBytes + 1 bytes, or all that is left.
+  // With take_more(), this lets a caller read a record that spans several lines.
+  [[nodiscard]] std::string_view from_last_line() const;
+  // Passes over the lines that start within the first `size` bytes of from_last_line().
+  // line_number() goes on naming the first of them.
+  void take_more(size_t size);
 
   // What is left of the first block of the file, for telling formats apart before reading.
   [[nodiscard]] std::string_view preview() const {
@@ -49,6 +70,7 @@ class LineReader {
   };
 
   bool refill();
+  std::string_view take_line();
 
   std::string name_;
   std::unique_ptr<std::FILE, Close> file_;
@@ -56,8 +78,11 @@ class LineReader {
   std::vector<char> buffer_;
   size_t begin_ = 0;  // buffer_[begin_, end_) is unread
   size_t end_ = 0;
+  size_t last_begin_ = 0;  // where the last line starts
   bool after_cr_ = false;
+  bool inside_long_line_ = false;  // the buffer ended before the last line did
   u64 line_number_ = 0;
+  u64 lines_taken_ = 0;
 };
 
 }  // namespace bydiv

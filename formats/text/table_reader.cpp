@@ -4,6 +4,7 @@
 #include <spdlog/spdlog.h>
 
 #include "common/math/numbers.h"
+#include "formats/text/row.h"
 #include "formats/text/text.h"
 
 namespace bydiv {
@@ -22,27 +23,8 @@ bool is_table_comment(std::string_view line) {
          std::ranges::none_of(kErrorValues, [&](auto value) { return line.starts_with(value); });
 }
 
-char choose_separator(std::string_view line) {
-  char separator = ',';
-  bool in_quotes = false;
-  for (const char c : trim(line)) {
-    if (c == '"') in_quotes = !in_quotes;
-    if (in_quotes) continue;
-    if (c == ';') return c;
-    if (c == '\t') separator = c;
-  }
-  // A tab beside a comma is a blank: "11,\t23".
-  return line.find(",\t") == std::string_view::npos ? separator : ',';
-}
-
-bool looks_numeric(std::string_view field) {
-  field = without_m_prefix(field);
-  return !field.empty() && absl::ascii_isdigit(field.front()) &&
-         field.find_first_not_of("0123456789_.eE^+-") == std::string_view::npos;
-}
-
-// Two words and no field that starts like a number. A damaged row ("1000O3", "about 100003",
-// "n/a") fails this.
+// Whether a line is surely a title: it has two words, and no field that starts like a number. A
+// damaged row, such as "1000O3", "about 100003" or "n/a", fails this test.
 bool looks_like_title(const std::vector<std::string_view>& fields) {
   int words = 0;
   for (const std::string_view field : fields) {
@@ -56,28 +38,12 @@ bool looks_like_title(const std::vector<std::string_view>& fields) {
   return words >= 2;
 }
 
-// "Passed all tests" and "passed_all_tests" both name passedAllTests.
-bool is_heading_for(std::string_view field, std::string_view name) {
-  std::string letters(field);
-  std::erase_if(letters, [](char c) { return c == ' ' || c == '_' || c == '-'; });
-  return equals_ignoring_case(letters, name);
-}
-
 // Data frames write a whole number as 100003.0. From 16 digits on it may have been rounded.
 std::string_view without_point_zero(std::string_view field) {
   constexpr size_t kExactDigits = 15;
   if (!field.ends_with(".0")) return field;
   const std::string_view whole = field.substr(0, field.size() - 2);
   return all_digits(whole) && whole.size() <= kExactDigits ? whole : field;
-}
-
-// The index of the quote that closes the one at text[0]. A doubled quote closes nothing.
-size_t closing_quote(std::string_view text) {
-  size_t at = text.find('"', 1);
-  while (at != std::string_view::npos && text.substr(at).starts_with("\"\"")) {
-    at = text.find('"', at + 2);
-  }
-  return at;
 }
 
 }  // namespace
@@ -98,8 +64,8 @@ void TableReader::find_first_row() {
   std::vector<Preamble> above;
   while (const auto line = lines_.next()) {
     if (is_table_comment(*line)) continue;
-    separator_ = choose_separator(*line);
-    const bool well_formed = split(*line);
+    separator_ = choose_separator(lines_.from_last_line());
+    const bool well_formed = split();
     if (well_formed && fields_.empty()) continue;
     if (well_formed && adopt_header()) return;
     if (well_formed && looks_numeric(fields_.front())) {
@@ -158,22 +124,15 @@ std::string TableReader::expected_header() const {
   return header;
 }
 
-// False if a quote is left open or followed by more text.
-bool TableReader::split(std::string_view line) {
-  fields_.clear();
-  while (true) {
-    while (line.starts_with(' ')) line.remove_prefix(1);
-    const bool quoted = line.starts_with('"');
-    const size_t quote = quoted ? closing_quote(line) : 0;
-    if (quote == std::string_view::npos) return false;
-    const size_t end = line.find(separator_, quote);
-    const std::string_view field = trim(line.substr(0, end));
-    if (quoted && field.size() != quote + 1) return false;
-    fields_.push_back(quoted ? trim(field.substr(1, quote - 1)) : field);
-    if (end == std::string_view::npos) break;
-    line.remove_prefix(end + 1);
+// Splits the row that starts on the last line, and takes the further lines of any quoted field.
+// False, with no further line taken, if its quotes are wrong.
+bool TableReader::split() {
+  const std::string_view text = lines_.from_last_line();
+  const std::optional<size_t> size = split_row(text, separator_, fields_);
+  if (!size || *size > LineReader::kMaxLineBytes || contains(text.substr(0, *size), {"\0", 1})) {
+    return false;
   }
-  while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
+  lines_.take_more(*size);
   return true;
 }
 
@@ -182,7 +141,7 @@ bool TableReader::next() {
     const auto line = lines_.next();
     if (!line) return false;
     if (is_table_comment(*line)) continue;
-    if (!split(*line)) throw lines_.error("a quoted field must end, with a quote, on its own line");
+    if (!split()) throw lines_.error("a quote is never closed, or is followed by more text");
     // Joined files repeat their header.
     row_pending_ = !fields_.empty() && !std::ranges::equal(fields_, header_, equals_ignoring_case);
   }

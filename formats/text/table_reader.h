@@ -16,6 +16,7 @@ struct TableColumn {
 
 // Streams the rows of a table as people and spreadsheets save it: fields separated by commas,
 // semicolons or tabs, quoted or not, with empty rows and # comments anywhere and titles on top.
+// A quoted field may span lines.
 //
 // A header names the columns, in any order and letter case, among any others. A table without one
 // holds exactly the required columns, in the order given, and the first of them is a number.
@@ -54,7 +55,7 @@ class TableReader {
   void find_first_row();
   bool adopt_header();
   void adopt_first_row();
-  [[nodiscard]] bool split(std::string_view line);
+  [[nodiscard]] bool split();
   [[nodiscard]] u128 parse(std::string_view field, size_t column, u128 max) const;
   [[nodiscard]] std::string expected_header() const;
 

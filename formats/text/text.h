@@ -19,6 +19,16 @@ inline bool all_digits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
 }
 
+inline bool starts_with_digit(std::string_view text) {
+  return !text.empty() && absl::ascii_isdigit(text.front());
+}
+
+constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
 inline std::string_view trim(std::string_view text) {
   const absl::string_view inner = absl::StripAsciiWhitespace(to_absl(text));
   return {inner.data(), inner.size()};
@@ -61,6 +71,10 @@ inline std::string_view without_m_prefix(std::string_view text) {
 }
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
 
 // The start of a user's line, short and free of control characters, for a message.
 inline std::string excerpt(std::string_view text) {

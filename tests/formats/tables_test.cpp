@@ -65,6 +65,21 @@ TEST_F(Tables, EveryFormOfAnExponentsFileReadsAlike) {
   EXPECT_THAT(exponents("P,Passed all_tests\n11,False\n31,True\n"), ElementsAre(31));
 }
 
+TEST_F(Tables, AQuotedCellMaySpanLines) {
+  const std::string clean = "exponent,\"long\nnote\"\n23,\"a\n\n# b\n11,c\"\n31,\"\"\"d\"\"\"\n";
+  for (const auto& [form, content] : saved_forms(clean)) {
+    EXPECT_THAT(exponents(content), ElementsAre(23, 31)) << form;
+  }
+  EXPECT_THAT(complaint(clean + "15,e\n"), HasSubstr("line 8: exponent 15"));
+  EXPECT_THAT(complaint(clean + "61,\"e\n67,f\n"), HasSubstr("line 8: a quote is never closed"));
+
+  std::string many = "p,note\r\n";  // enough to cross several ends of the reader's buffer
+  const std::vector<u64> primes = primes_in({2, 30'000});
+  for (const u64 p : primes)
+    many += std::to_string(p) + ",\"" + std::string(p % 400, 'x') + "\r\n4\"\r\n";
+  EXPECT_EQ(exponents(many), primes);
+}
+
 TEST_F(Tables, ADamagedFirstRowIsNoTitle) {
   for (const std::string row :
        {"1000O3", "about 100003", "n/a", "#REF!", "100003 not yet done", "-7", "100,003", "100 003",

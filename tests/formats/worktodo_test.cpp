@@ -22,11 +22,27 @@ ResultLine result_for(const Assignment& work, const Credit& credit = {}) {
 }
 
 TEST(WorktodoText, TakesEveryVariant) {
-  for (const char* line :
-       {"Factor=100003,1,40", "factor=100003,1,40", "  Factor=100003, 1, 40", "Factor=M100003,1,40",
-        "Factor = 100003,1,40", "Factor=N/A,100003,1,40", "FACTOR=n/a,100003,1,40",
-        "Factor=0,100003,1,40", "Factor=100003,1,40 // note", "Factor=100003,1,40# a, b",
-        "Factor=100003;1;40", "Factor=100003\t1\t40", "Factor=100003,1,40,\"\""}) {
+  for (const char* line : {"Factor=100003,1,40",
+                           "factor=100003,1,40",
+                           "  Factor=100003, 1, 40",
+                           "Factor=M100003,1,40",
+                           "Factor = 100003,1,40",
+                           "Factor=N/A,100003,1,40",
+                           "FACTOR=n/a,100003,1,40",
+                           "Factor=0,100003,1,40",
+                           "Factor=100003,1,40 // note",
+                           "Factor=100003,1,40# a, b",
+                           "Factor=100003;1;40",
+                           "Factor=100003\t1\t40",
+                           "Factor=100003,1,40,\"\"",
+                           "Factor=mine,100003,1,40",
+                           "Factor=job #7,100003,1,40",
+                           "Factor=12345,100003,1,40",
+                           "Factor=,100003,1,40",
+                           "Factor=0123456789ABCDEF,100003,1,40",
+                           "Factor=100003,1,40 rush job",
+                           "Factor=100003,1,40\t2nd try, for Monday",
+                           "Factor=mine,100003,1,40 say \"when\""}) {
     for (const auto& [form, content] : saved_forms(std::string(line) + "\n")) {
       const Worktodo worktodo = parse_worktodo(content, "w");
       EXPECT_THAT(worktodo.faults, IsEmpty()) << line << ", " << form;
@@ -47,18 +63,30 @@ TEST(WorktodoText, TakesEveryVariant) {
 }
 
 TEST(WorktodoText, NamesTheLineAndTheCauseOfAFault) {
-  for (const auto& [line, cause] :
-       std::map<std::string, std::string>{{"Factor=18705,1,40", "18705 is not prime"},
-                                          {"Factor=100003,40,40", "is empty"},
-                                          {"Factor=100003,1,129", "too large"},
-                                          {"Factor=100003,-1,40", "negative"},
-                                          {"Factor=100003", "expected Factor="},
-                                          {"Factor=", "expected Factor="},
-                                          {"Factor 100003,1,40", "must start with Factor="},
-                                          {"\"Factor=100003,1,40\"", "outside any quotes"},
-                                          {"Factor=ABC,100003,1,40", "32 hex digits"},
-                                          {"Factor=100003,1,40,\"7", "in quotes"},
-                                          {"Factor=18446744073709551629,1,40", "too large"}}) {
+  for (const auto& [line, cause] : std::map<std::string, std::string>{
+           {"Factor=18705,1,40", "18705 is not prime"},
+           {"Factor=100003,40,40", "is empty"},
+           {"Factor=100003,1,129", "too large"},
+           {"Factor=100003,-1,40", "negative"},
+           {"Factor=100003", "expected Factor="},
+           {"Factor=", "expected Factor="},
+           {"Factor 100003,1,40", "must start with Factor="},
+           {"\"Factor=100003,1,40\"", "outside any quotes"},
+           {"Factor=100003,0", "add the upper level"},
+           {"Factor=N/A,100003,0 new", "add the upper level"},
+           {"Factor=100003,1 40", "expected Factor="},
+           {"Factor=100,003,1,40", "no thousands separators"},
+           {"Factor=1,103,1,40", "no thousands separators"},
+           {"Factor=100003,61,62,63", "expected Factor="},
+           {"Factor=1000O3,67,68", "exponent '1000O3'"},
+           {"Factor=100003,1,4O", "bit level '4O'"},
+           {"Factor=113,1,20,\"3391,23281\"", "23281 does not divide M113"},
+           {"Factor=113,1,12,\"6782\"", "6782 does not divide M113"},
+           {"Factor=113,1,12,\"0\"", "0 does not divide M113"},
+           {"Factor=11,1,12,\"2047\"", "does not divide M11 properly"},
+           {"Factor=113,1,20,\"3391\",\"23279\"", "one pair of quotes"},
+           {"Factor=100003,1,40,\"7", "in quotes"},
+           {"Factor=18446744073709551629,1,40", "too large"}}) {
     const Worktodo worktodo = parse_worktodo("\r\n" + line + "\r\nFactor=11,1,9", "w.txt");
     EXPECT_THAT(worktodo.faults,
                 ElementsAre(AllOf(HasSubstr("w.txt, line 2: "), HasSubstr(cause))));
@@ -118,6 +146,12 @@ TEST(ResultLines, KnownFactorsAreNotReportedAgain) {
   const ResultLine result = make_result(work, {3391, 23279, 65993, 1868569}, true, {}, {});
   EXPECT_THAT(format_result(result),
               HasSubstr(R"("factors":["1868569"],"known-factors":["65993","78939089"])"));
+}
+
+TEST(ResultLines, AFalseKnownFactorIsNotRepeatedAndHidesNothing) {
+  const ResultLine result = make_result({113, 1, 12, "", {"6782"}}, {3391}, true, {}, {});
+  EXPECT_THAT(result.factors, ElementsAre("3391"));
+  EXPECT_THAT(result.assignment.known_factors, IsEmpty());
 }
 
 class Folder : public FolderTest {
@@ -194,6 +228,18 @@ TEST_F(Folder, AResultCutShortIsWrittenAgainWhole) {
   write("results.json.txt", "other");
   work_through();
   EXPECT_EQ(read("results.json.txt"), "other\n" + first_result_);
+}
+
+TEST_F(Folder, DeeplyNestedResultsArePassedOverLikeOtherDamage) {
+  for (const size_t depth : {20'000, 99'999}) {
+    const std::string damage =
+        R"({"a":)" + std::string(depth, '[') + std::string(depth, ']') + ",\"b\":\"bydiv\"}\n";
+    write("worktodo.txt", "Factor=100003,1,40\n");
+    write("results.json.txt", damage);
+    work_through();
+    EXPECT_TRUE(read("results.json.txt") == damage + first_result_);
+    EXPECT_FALSE(exists("results.json.txt.lck"));
+  }
 }
 
 TEST_F(Folder, ALineInsertedDuringARunIsKept) {

@@ -1,0 +1,20 @@
+// One line of a work file.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "common/assignment.h"
+
+namespace bydiv {
+
+// What the line asks for, if it asks for trial factoring:
+//
+//   Factor=[ID,]EXPONENT,LO,HI[,"KNOWN FACTORS"]
+//   Factor=[ID,]EXPONENT,LO                        the old form: the one level above LO
+//
+// Nothing for any other line. Throws InputError, which names neither file nor line, for one that
+// is meant as such a request but is malformed, ambiguous or untrue.
+[[nodiscard]] std::optional<Assignment> parse_work_line(std::string_view line);
+
+}  // namespace bydiv
