@@ -8,6 +8,7 @@
 #include "cli/output/logging.h"
 #include "cli/output/output.h"
 #include "cli/parser.h"
+#include "cli/running/embedded_system.h"
 #include "client/connection.h"
 #include "common/base/errors.h"
 
@@ -18,6 +19,8 @@ void run_invocation(const Invocation& invocation) {
   configure_logging(invocation.arguments);
   try {
     invocation.command->run(invocation.arguments);
+  } catch (const TimeIsUp& end) {
+    spdlog::info("{}", end.what());
   } catch (const InputError& error) {
     throw InputError(invocation.arguments.with_origins(error.what()));
   }

@@ -69,11 +69,6 @@ void DeviceWorker::run(const std::stop_token& stop) {
   if (error_) std::rethrow_exception(error_);
 }
 
-bool DeviceWorker::faulted() {
-  const Lock lock(mutex_);
-  return faulted_;
-}
-
 void DeviceWorker::watch(const std::stop_token& stop) {
   const Seconds tick = std::min(Seconds(0.5), options_.hang_limit / 8);
   Lock lock(mutex_);
@@ -84,7 +79,6 @@ void DeviceWorker::watch(const std::stop_token& stop) {
         fmt::format("{} hangs: no answer for {:.0f} s", device_name_, options_.hang_limit.count()));
     book_.fail(searched_lease_, hang.what());
     error_ = std::make_exception_ptr(hang);
-    faulted_ = true;
   }
 }
 
@@ -160,7 +154,6 @@ void DeviceWorker::search_leases() {
     } catch (const std::exception& error) {
       if (!lock) lock.lock();
       book_.fail(offer.lease, error.what());
-      faulted_ = true;
       throw DeviceError(fmt::format("{} failed: {}", device_name_, error.what()));
     }
     speed_ = pace->speed();

@@ -22,9 +22,6 @@ class DeviceWorker : public std::enable_shared_from_this<DeviceWorker> {
   // As worker::run(). Call it once.
   void run(const std::stop_token& stop);
 
-  // Whether the device failed or hung in the middle of work.
-  [[nodiscard]] bool faulted();
-
  private:
   using Lock = std::unique_lock<std::mutex>;
   using Steady = std::chrono::steady_clock;
@@ -77,7 +74,6 @@ class DeviceWorker : public std::enable_shared_from_this<DeviceWorker> {
   bool searcher_done_ = false;
   bool fetcher_done_ = false;
   bool reporter_done_ = false;
-  bool faulted_ = false;
   std::exception_ptr error_;  // the first
 };
 

@@ -14,22 +14,17 @@ std::string device_id(const Device& device, const std::string& worker_name) {
 
 void run(std::vector<std::unique_ptr<SearchEngine>> engines, const std::shared_ptr<Link>& link,
          const Options& options, const std::stop_token& stop) {
-  std::stop_source stop_all;
-  const std::stop_callback forward(stop, [&] { stop_all.request_stop(); });
-
   const auto drive = [&](std::unique_ptr<SearchEngine> engine) {
-    const std::string id = engine->device().id;
-    const auto device = std::make_shared<DeviceWorker>(std::move(engine), link, options);
+    const Device device = engine->device();
     try {
-      device->run(stop_all.get_token());
+      std::make_shared<DeviceWorker>(std::move(engine), link, options)->run(stop);
     } catch (const std::exception& error) {
-      // A CUDA fault poisons the whole process, so only a restart helps. A restart would not help a
-      // device that is wrong or refused, and must not keep the good ones from working.
-      if (options.need_every_device || device->faulted()) {
-        stop_all.request_stop();
-      } else if (engines.size() > 1) {
-        spdlog::error("{} gets no more work: {}", id, error.what());
+      // If a fault has spoilt CUDA for the whole process, the other GPUs fail by themselves.
+      if (engines.size() > 1) {
+        spdlog::error("device {} ({}, {}) gets no more work: {}", device.ordinal, device.name,
+                      device.id, error.what());
       }
+      if (options.on_lost) options.on_lost(device);
       throw;
     }
   };

@@ -5,6 +5,7 @@
 #include "cli/options/work_options.h"
 #include "cli/running/embedded_system.h"
 #include "cli/running/job_following.h"
+#include "cli/running/signals.h"
 #include "coordinator/service/coordinator.h"
 
 namespace bydiv {
@@ -31,7 +32,15 @@ void run_search(const Arguments& arguments) {
   if (arguments.given("--worktodo")) return search_worktodo(arguments);
   const Work work = read_work(arguments);
   EmbeddedSystem system(arguments);
-  print_answer(system.client(), system.search(work), read_format(arguments));
+  // Unlike the system's own client, this one outlasts the time limit.
+  const OperatorClient client(Connection(system.coordinator().channel()), stop_on_signals());
+  try {
+    print_answer(client, system.search(work), read_format(arguments));
+  } catch (const TimeIsUp&) {
+    const v1::Job job = client.submit(work).job();
+    print_answer(client, job, read_format(arguments));
+    if (job.state() != v1::Job::STATE_DONE) throw;
+  }
 }
 
 }  // namespace
@@ -48,7 +57,7 @@ Command search_command() {
       .examples =
           {
               "bydiv search 66362159 --bits 1:60",
-              "bydiv search M140000041 --bits 75:76 --device gpu",
+              "bydiv search M140000041 --bits 75:76 --device gpu --gpu-load 60 --time-limit 8h",
               "bydiv search 4e9:4.1e9 --bits 1:48 --stop-at-first --format csv > factors.csv",
               "bydiv search --exponents-file survivors.csv --k 1:1e9",
               "bydiv search --worktodo worktodo.txt --http 8080",

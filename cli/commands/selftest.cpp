@@ -61,7 +61,9 @@ void run_selftest(const Arguments& arguments) {
 
   std::vector<std::vector<Cell>> rows;
   size_t all_missed = 0;
+  size_t untested_gpus = choice.gpus.size();
   for (const auto& engine : open_engines(choice)) {
+    if (engine->device().kind == Device::Kind::kGpu) --untested_gpus;
     for (const Arithmetic arithmetic : usable_arithmetics(*engine, choice.options.arithmetic)) {
       const auto start = std::chrono::steady_clock::now();
       const size_t missed = count_missed(*engine, arithmetic, factors, seed);
@@ -79,6 +81,8 @@ void run_selftest(const Arguments& arguments) {
   for (const std::vector<Cell>& row : rows) output.row(row);
   output.finish();
   if (all_missed > 0) throw DeviceError(fmt::format("known factors missed: {}", all_missed));
+  if (untested_gpus > 0)
+    throw DeviceError(fmt::format("GPUs that cannot be used: {}", untested_gpus));
 }
 
 }  // namespace

@@ -13,9 +13,7 @@ namespace {
 
 // Only a device that passes its self-test may judge a database.
 std::unique_ptr<SearchEngine> open_sampling_engine(const Arguments& arguments) {
-  DeviceChoice choice = choose_devices(arguments);
-  if (choice.gpus.size() > 1) choice.gpus.resize(1);
-  std::unique_ptr<SearchEngine> engine = std::move(open_engines(choice).front());
+  std::unique_ptr<SearchEngine> engine = std::move(open_engines(choose_devices(arguments)).front());
   run_self_test(*engine, engine->arithmetic());
   return engine;
 }

@@ -35,6 +35,8 @@ worker::Options make_worker_options(std::string name, const DeviceChoice& device
       .name = std::move(name),
       .program_version = std::string(version_line().substr(0, kMaxNameBytes)),
       .arithmetic = devices.options.arithmetic,
+      // Under --gpu-load, the self-test and a slice that was sized wrongly take that much longer.
+      .hang_limit = worker::Options().hang_limit * 100 / devices.options.gpu_load,
       .on_ready =
           [](const Device& device, Arithmetic arithmetic, double /*speed*/) {
             spdlog::info("{} passed its self-test, and works with {} arithmetic", device.name,

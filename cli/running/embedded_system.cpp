@@ -2,8 +2,11 @@
 
 #include <spdlog/spdlog.h>
 
+#include <atomic>
 #include <condition_variable>
 #include <future>
+#include <set>
+#include <thread>
 
 #include "cli/options/page_option.h"
 #include "cli/options/source_options.h"
@@ -12,6 +15,7 @@
 #include "cli/running/job_following.h"
 #include "cli/running/signals.h"
 #include "coordinator/service/coordinator.h"
+#include "formats/text/times.h"
 #include "proto/convert.h"
 
 namespace bydiv {
@@ -22,6 +26,11 @@ CoordinatorOptions embedded_coordinator_options(const Arguments& arguments) {
   options.settings.report = Seconds(1);  // for a lively progress bar
   options.settings.audit_rate = arguments.real("--audit-rate", 0, 1);
   return options;
+}
+
+std::optional<Seconds> read_time_limit(const Arguments& arguments) {
+  if (!arguments.given("--time-limit")) return std::nullopt;
+  return parse_duration(arguments.text("--time-limit"), "--time-limit");
 }
 
 void log_search_summary(const v1::Job& before, const v1::Job& after, Seconds took) {
@@ -43,35 +52,52 @@ struct EmbeddedSystem::Parts {
         name(read_worker_name(arguments)),
         coordinator_options(embedded_coordinator_options(arguments)),
         page_options(read_page_options(arguments, std::nullopt)),
+        time_limit(read_time_limit(arguments)),
         devices(choose_devices(arguments)),
         on_signal(stop_on_signals(), [this] { stop.request_stop(); }),
         coordinator(coordinator_options),
         page(serve_page(coordinator, page_options)),
         connection(coordinator.channel()),
-        client(connection, stop.get_token()) {}
+        client(connection, stop.get_token()) {
+    if (!time_limit) return;
+    timer = std::jthread([this, limit = *time_limit](const std::stop_token& own) {
+      // A stop that came earlier has another cause.
+      if (!sleep_unless_stopped(limit, own) || stop.stop_requested()) return;
+      time_is_up = true;
+      stop.request_stop();
+    });
+  }
 
   ~Parts() { stop.request_stop(); }  // and `workers` waits for them
 
-  // Returns the devices' joint speed, once each has passed its self-test.
+  // Returns the devices' joint speed, once each has passed or failed its self-test.
   double start_workers() {
     std::unique_lock lock(mutex);
     if (workers.valid()) return speed;
     auto engines = open(devices);
-    starting = engines.size();
+    for (const auto& engine : engines) starting.insert(engine->device().id);
+    working = engines.size();
     worker::Options options = make_worker_options(name, devices);
-    options.need_every_device = true;
     options.on_ready = [this, log = options.on_ready](const Device& device, Arithmetic arithmetic,
                                                       double device_speed) {
       log(device, arithmetic, device_speed);
       const std::lock_guard ready_lock(mutex);
       speed += device_speed;
-      --starting;
+      (void)starting.extract(device.id);
+      device_ready.notify_all();
+    };
+    options.on_lost = [this](const Device& device) {
+      const std::lock_guard lost_lock(mutex);
+      (void)starting.extract(device.id);
+      --working;
       device_ready.notify_all();
     };
     workers =
         std::async(std::launch::async, &Parts::run_workers, this, std::move(engines), options);
-    device_ready.wait(lock, stop.get_token(), [this] { return starting == 0; });
-    if (starting != 0) throw CallError(CallError::Kind::kStopped, "interrupted");
+    if (!device_ready.wait(lock, stop.get_token(),
+                           [this] { return starting.empty() && working > 0; })) {
+      throw CallError(CallError::Kind::kStopped, "interrupted");
+    }
     return speed;
   }
 
@@ -81,6 +107,7 @@ struct EmbeddedSystem::Parts {
       worker::run(std::move(engines), worker::make_grpc_link(connection), options,
                   stop.get_token());
     } catch (const std::exception&) {
+      if (working > 0) return;  // the log has named the device, and the others did its work
       stop.request_stop();
       throw;
     }
@@ -90,6 +117,7 @@ struct EmbeddedSystem::Parts {
   const std::string name;
   const CoordinatorOptions coordinator_options;
   const std::optional<PageOptions> page_options;
+  const std::optional<Seconds> time_limit;
   const DeviceChoice devices;
   std::stop_source stop;
   const std::stop_callback<std::function<void()>> on_signal;
@@ -100,9 +128,12 @@ struct EmbeddedSystem::Parts {
 
   std::mutex mutex;
   std::condition_variable_any device_ready;
-  size_t starting = 0;
+  std::multiset<std::string> starting;  // the IDs of the devices that are still being tested
+  size_t working = 0;                   // the devices that have not failed
   double speed = 0;
   std::future<void> workers;
+  std::atomic<bool> time_is_up = false;
+  std::jthread timer;
 };
 
 Option audit_rate_option() {
@@ -114,6 +145,7 @@ Options EmbeddedSystem::options() {
   return join({{database_option()},
                worker_options(),
                {audit_rate_option(),
+                {"--time-limit", "TIME", "Stop after this long, such as 8h, 90m or 2d, and exit 0"},
                 page_option(),
                 {"--insecure", "", "Let --http serve other machines, without TLS or a token"}}});
 }
@@ -154,6 +186,7 @@ double EmbeddedSystem::start_devices() { return parts_->start_workers(); }
 
 void EmbeddedSystem::throw_stop_cause() {
   if (parts_->workers.valid()) parts_->workers.get();
+  if (parts_->time_is_up) throw TimeIsUp();
   throw std::runtime_error("interrupted; the same command resumes the search");
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <stdexcept>
 #include <stop_token>
 
 #include "cli/options/device_options.h"
@@ -13,12 +14,19 @@ class Coordinator;
 // --audit-rate, which `search` and `coordinator` share.
 [[nodiscard]] Option audit_rate_option();
 
+// --time-limit has passed. The program says so and exits 0.
+class TimeIsUp : public std::runtime_error {
+ public:
+  TimeIsUp()
+      : std::runtime_error("the time limit has passed; the same command resumes the search") {}
+};
+
 // The whole system in one process: a coordinator on a database, and a worker per device, over
 // gRPC's in-process channel. The devices start with the first job that needs them, and stay for the
 // next.
 class EmbeddedSystem {
  public:
-  // --db, DEVICE, --name, --audit-rate, and --http with --insecure.
+  // --db, DEVICE, --name, --audit-rate, --time-limit, and --http with --insecure.
   [[nodiscard]] static Options options();
 
   using EngineOpener = std::function<decltype(open_engines)>;
@@ -30,11 +38,12 @@ class EmbeddedSystem {
 
   [[nodiscard]] Coordinator& coordinator();
   [[nodiscard]] const OperatorClient& client() const;
-  // Stopped by a signal, or by a device that fails.
+  // Stopped by a signal, by the time limit, or when the last device fails.
   [[nodiscard]] std::stop_token stop_token() const;
 
-  // Submits the work, and shows its progress until it is done. Throws if a signal comes first, or
-  // DeviceError if a device fails; the system is of no further use then.
+  // Submits the work, and shows its progress until it is done. Throws if a signal comes first,
+  // TimeIsUp if the time limit does, and DeviceError if every device fails; the system is of no
+  // further use then.
   v1::Job search(const Work& work);
 
   // For a caller that submits and follows jobs itself. The first returns the devices' joint speed.

@@ -118,7 +118,15 @@ v1::Job follow_job(const OperatorClient& client, const v1::SubmitResponse& submi
 
 void print_answer(const OperatorClient& client, const v1::Job& job, Format format) {
   Output output(format);
-  output.table("factors", {"exponent", "factor", "k", "bits"}, "No factor: " + job.description());
+  const bool finished = job.state() == v1::Job::STATE_DONE;
+  const double percent = std::min(std::floor(1000 * job_progress(job)) / 10, 99.9);
+  if (!finished) {
+    spdlog::warn("job {} is not finished: {:.1f}% is searched, and the rest may hold factors",
+                 job.id(), percent);
+  }
+  output.table(
+      "factors", {"exponent", "factor", "k", "bits"},
+      (finished ? "No factor: " : "Not finished, and nothing found so far: ") + job.description());
   v1::ListJobFactorsResponse page;
   do {
     retry_through_outage([&] { page = client.job_factors(job.id(), page.next_page_token()); },
@@ -129,6 +137,7 @@ void print_answer(const OperatorClient& client, const v1::Job& job, Format forma
     output.field("witness_count", job.witness_count());
   }
   if (format == Format::kJson) output.field("job", job.id());
+  if (!finished) output.field("unfinished_at_percent", percent);
   output.finish();
 }
 

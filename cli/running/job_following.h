@@ -34,7 +34,7 @@ v1::Job follow_job(const OperatorClient& client, const v1::SubmitResponse& submi
 // The columns exponent, factor, k and bits.
 [[nodiscard]] std::vector<Cell> factor_row(const Hit& hit);
 
-// Every factor of a job, ascending.
+// Every factor of a job, ascending. For a job that is not done it says so, and never "No factor".
 void print_answer(const OperatorClient& client, const v1::Job& job, Format format);
 
 }  // namespace bydiv

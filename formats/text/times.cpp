@@ -31,6 +31,28 @@ std::chrono::sys_seconds parse_time(std::string_view text, std::string_view what
                   what, excerpt(text)));
 }
 
+std::chrono::duration<double> parse_duration(std::string_view text, std::string_view what) {
+  std::string rest = lower_case(text);
+  std::erase(rest, ' ');
+  // Abseil knows no days, so their count is read as hours.
+  const size_t day_mark = rest.find('d');
+  const std::string days = day_mark == std::string::npos ? "0" : rest.substr(0, day_mark) + 'h';
+  if (day_mark != std::string::npos) rest.erase(0, day_mark + 1);
+  absl::Duration days_as_hours;
+  absl::Duration length;
+  if (text.find('-') == std::string_view::npos && absl::ParseDuration(days, &days_as_hours) &&
+      (rest.empty() || absl::ParseDuration(rest, &length))) {
+    length += 24 * days_as_hours;
+    if (length > absl::ZeroDuration() && length <= absl::Hours(24 * 3650)) {
+      return std::chrono::duration<double>(absl::ToDoubleSeconds(length));
+    }
+  }
+  throw InputError(
+      fmt::format("{} '{}' is not a length of time from above 0 to 3650d; write it like 90s, 30m, "
+                  "8h, 2d or 1h30m",
+                  what, excerpt(text)));
+}
+
 std::string format_time(std::chrono::sys_seconds time) {
   return fmt::format("{:%F %T}", fmt::gmtime(time.time_since_epoch().count()));
 }

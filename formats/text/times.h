@@ -13,6 +13,11 @@ namespace bydiv {
     std::string_view text, std::string_view what,
     std::chrono::system_clock::time_point now = std::chrono::system_clock::now());
 
+// Parses a length of time above zero, such as 90s, 30m, 1.5h, 2d or 1h30m. Throws InputError,
+// naming the value as `what`.
+[[nodiscard]] std::chrono::duration<double> parse_duration(std::string_view text,
+                                                           std::string_view what);
+
 // "2026-01-02 03:04:05", in UTC.
 [[nodiscard]] std::string format_time(std::chrono::sys_seconds time);
 
