@@ -6,6 +6,7 @@ option(BYDIV_TESTS "Build the tests" OFF)
 option(BYDIV_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Compilers.cmake)
+include(cmake/Cuda.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Version.cmake)

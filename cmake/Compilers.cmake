@@ -1,4 +1,4 @@
-# Language levels and flags. Sets BYDIV_HAVE_CUDA.
+# Language levels and flags.
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -19,24 +19,3 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${BYDIV_CXX_FLAGS}>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${BYDIV_CUDA_FLAGS}>")
 include_directories(${PROJECT_SOURCE_DIR})
-
-set(BYDIV_HAVE_CUDA OFF)
-if(BYDIV_CUDA)
-  find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES bin)
-  if(CMAKE_CUDA_COMPILER)
-    set(BYDIV_HAVE_CUDA ON)
-  endif()
-endif()
-
-if(BYDIV_HAVE_CUDA)
-  # Machine code runs on later chips of its major version (sm_80 on 8.6 and 8.9). The driver
-  # compiles the PTX for anything newer than 9.0.
-  set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPU architectures")
-  set(CMAKE_CUDA_RUNTIME_LIBRARY Static) # the program then starts without a driver
-  enable_language(CUDA)
-  # CMake 3.25 does not know nvcc's flag for C++20, and would silently build C++17.
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA_STANDARD 20)
-  find_package(CUDAToolkit 12 REQUIRED)
-endif()

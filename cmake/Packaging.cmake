@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 install(TARGETS bydiv)
 install(FILES README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs deploy TYPE DOC USE_SOURCE_PERMISSIONS OPTIONAL
-        PATTERN deploy/install EXCLUDE PATTERN deploy/make-deb EXCLUDE PATTERN deploy/container EXCLUDE)
+        REGEX "deploy/(archive-toolchain.yml|container|install|make-archive|make-deb)$" EXCLUDE)
 install(FILES deploy/systemd/bydiv-coordinator.service deploy/systemd/bydiv-worker.service
         DESTINATION lib/systemd/system)
 

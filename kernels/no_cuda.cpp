@@ -6,7 +6,9 @@
 namespace bydiv {
 
 GpuSurvey survey_gpus() {
-  return {{}, "this build has no GPU engine; install the CUDA Toolkit and build again"};
+  return {{}, "this build has no GPU engine: "
+#include "why_no_cuda.inc"
+  };
 }
 
 std::unique_ptr<SearchEngine> make_gpu_engine(int /*ordinal*/, const EngineOptions& /*options*/) {

@@ -15,8 +15,11 @@ test_packages=(
 deb_packages=(
   dpkg-dev file
 )
+sanitizer_packages=(
+  clang libclang-rt-dev
+)
 lint_packages=(
-  git jq clang-format clang-tidy shellcheck
+  git jq clang-format clang-tidy shellcheck mypy
 )
 
 # Everything goes to stderr: the caller's stdout carries data.

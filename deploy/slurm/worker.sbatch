@@ -5,12 +5,14 @@
 #   sbatch --nodes=8 --gpus-per-node=4 worker.sbatch --coordinator head:7467 \
 #     --credentials ~/keys/worker.credentials
 #
+# Ask for the GPUs on the command line, with --gpus-per-node, --gres=gpu:N or --gpus. The script
+# names none itself: a default written in one of these ways would override the other two.
+#
 # The job ends when no work is left. Before its time limit, or when pre-empted, it hands back its
 # work and queues again.
 #
 #SBATCH --job-name=bydiv
 #SBATCH --ntasks-per-node=1
-#SBATCH --gpus-per-node=1
 #SBATCH --cpus-per-task=4
 #SBATCH --time=12:00:00
 #SBATCH --signal=B:USR1@90
@@ -21,6 +23,10 @@ set -u
 # With "auto", a node with a broken driver would quietly spend its allocation on the CPU.
 export BYDIV_DEVICE=${BYDIV_DEVICE:-gpu}
 export BYDIV_GIVE_UP_SECONDS=${BYDIV_GIVE_UP_SECONDS:-900}
+
+if [[ -z ${SLURM_JOB_GPUS:-} ]]; then
+  echo "Job $SLURM_JOB_ID has no GPU. Give sbatch --gpus-per-node=N or --gres=gpu:N." >&2
+fi
 
 time_is_up=false
 trap 'time_is_up=true; scancel --signal=USR1 "$SLURM_JOB_ID"' USR1
