@@ -10,7 +10,7 @@ function(bydiv_test name)
   target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-UNDEBUG;-O0>")
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main rapidcheck)
   gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60
-                       PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
+                       PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
 add_subdirectory(support)
