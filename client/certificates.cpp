@@ -42,7 +42,7 @@ OpensslKey make_key() {
 
 using Extensions = std::vector<std::pair<int, std::string>>;
 
-// Without an issuer, the certificate is its own.
+// Without an issuer, the certificate is self-signed.
 OpensslCertificate make_certificate(const std::string& name, EVP_PKEY* key, X509* issuer,
                                     EVP_PKEY* issuer_key, const Extensions& extensions) {
   constexpr int kDaysValid = 3650;
@@ -90,7 +90,7 @@ OpensslBuffer pem_reader(const std::string& pem) {
   return OpensslBuffer(BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())));
 }
 
-// Without one, OpenSSL would ask for a passphrase on the terminal.
+// A passphrase callback that always fails. Without a callback, OpenSSL would ask on the terminal.
 int no_passphrase(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*data*/) { return -1; }
 
 OpensslCertificate parse_certificate(const std::string& pem) {

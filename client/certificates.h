@@ -12,8 +12,9 @@ struct Certificates {
   std::string server_key;
 };
 
-// A new authority, and the one certificate that it ever signs: its own key is thrown away.
-// `hosts` are further DNS names or IP addresses. Throws InputError if one is malformed.
+// Makes a certificate authority and the coordinator's certificate, signed by it. The authority's
+// key is then thrown away, so it can never sign another. `hosts` are further DNS names or IP
+// addresses. Throws InputError if one is malformed.
 [[nodiscard]] Certificates make_certificates(const std::string& name,
                                              const std::vector<std::string>& hosts);
 

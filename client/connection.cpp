@@ -18,8 +18,9 @@ struct Connection::State {
   std::shared_ptr<grpc::ChannelInterface> channel;
   std::string peer = "the coordinator";
   std::string token;
-  // During an outage, calls alternate between two ways. One that fails at once learns the cause.
-  // One that waits for the channel keeps gRPC trying to connect.
+  // Whether the next call waits for the channel to connect. During an outage, every other call
+  // does. A call that does not wait fails at once and learns the cause, for the log; one that waits
+  // keeps gRPC trying to connect.
   std::atomic<bool> wait_for_ready = false;
 };
 
@@ -107,7 +108,7 @@ Connection::Connection(const std::string& address,
     arguments.SetSslTargetNameOverride(kCoordinatorTlsName);
     state_->token = credentials->token;
   }
-  // Without the scheme, a host named "unix" would be taken for one.
+  // Without dns:///, gRPC would take a host named "unix" for the scheme of a Unix socket.
   state_->channel = grpc::CreateCustomChannel("dns:///" + address, security, arguments);
   state_->peer = "the coordinator at " + address;
 }

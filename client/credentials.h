@@ -20,7 +20,8 @@ namespace bydiv {
 std::vector<std::filesystem::path> create_credentials(const std::filesystem::path& directory,
                                                       const std::vector<std::string>& hosts);
 
-// These throw InputError for a file that is damaged or of the other kind. No message quotes it.
+// These throw InputError for a file that is damaged, or that is a client's where the coordinator's
+// is wanted or the reverse. The message never quotes the file, which holds secrets.
 [[nodiscard]] Security read_coordinator_credentials(const std::filesystem::path& file);
 [[nodiscard]] ClientCredentials read_client_credentials(const std::filesystem::path& file);
 

@@ -12,7 +12,8 @@ void retry_through_outage(const std::function<void()>& call, const std::stop_tok
                           std::optional<Seconds> give_up) {
   using namespace std::chrono_literals;
   using Steady = std::chrono::steady_clock;
-  // A proxy that resets a stream looks like a fault too, but not several times in a row.
+  // A call that ends in a fault of the coordinator is tried this often. A proxy that resets a
+  // stream gives the same status as a fault, but not several times in a row.
   constexpr int kMaxFaultsInARow = 5;
   std::optional<Steady::time_point> began;
   Steady::time_point next_warning;

@@ -1,4 +1,4 @@
-// Riding out the times when the coordinator is away.
+// Retrying calls while the coordinator cannot be reached.
 #pragma once
 
 #include <functional>

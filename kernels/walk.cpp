@@ -4,7 +4,8 @@ namespace bydiv {
 
 WalkPlan::WalkPlan(std::span<const u64> exponents, u64 first_divisor, int witness_bits,
                    bool composite) {
-  // One landing in 2^10 then needs a closer look, and few warps wait for one.
+  // The reach is chosen so that about one landing in 2^10 has a residue small enough to need a
+  // closer look. That is rare enough that few warps wait for one.
   constexpr int kFalseAlarmBits = 10;
   const int reach =
       std::max(std::min(witness_bits, bit_length(first_divisor) - 1) - kFalseAlarmBits + 1, 1);

@@ -11,7 +11,8 @@ namespace bydiv {
 // "950", "1.25 M", "313 G"; past the prefixes, "4.2e+21".
 [[nodiscard]] std::string quantity_words(double value);
 
-// The same, but in full below a million: "350 k k/s" would be a riddle.
+// As quantity_words(), but in full below a million, where the prefix k would stand beside the
+// variable k: "350 k k/s".
 [[nodiscard]] std::string count_words(double value);
 
 // "1 value of k", "17.4 G values of k" or, for composite work, "1320 pairs".

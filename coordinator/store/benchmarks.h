@@ -8,7 +8,8 @@
 
 namespace bydiv {
 
-// A quick run replaces only quick ones, and a full run only full ones.
+// Stores a report in place of the device's earlier figures for the same suites. Quick runs and full
+// runs are kept apart, so that neither replaces the other.
 void store_benchmark(Connection& db, const BenchmarkReport& report);
 
 // A page of reports of one suite each, empty at the end. The cursor starts at 0 and is moved on.

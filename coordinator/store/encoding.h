@@ -14,11 +14,12 @@ struct Blob {
   std::string bytes;
 };
 
-// Within one exponent, divisors too are stored as gaps.
+// Stores each hit as its distance from the one before: the gap between exponents and, within one
+// exponent, the gap between divisors.
 [[nodiscard]] Blob encode_findings(const Findings& findings);
 [[nodiscard]] Findings decode_findings(std::string_view bytes);
 
-// Bytes that differ for any two blocks, to be hashed.
+// A block as bytes for a hash. No two different blocks give the same bytes.
 [[nodiscard]] std::string identity_of(const Block& block);
 
 }  // namespace bydiv

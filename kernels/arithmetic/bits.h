@@ -31,8 +31,9 @@ BYDIV_HD u32 word_at(u128 x, int position) {
   return position < 128 ? static_cast<u32>(x >> position) : 0;
 }
 
-// a * b in full; a * b + c and a + b modulo 2^32. Left to itself, nvcc widens the operands of the
-// first, and regroups chains of the others, into more instructions.
+// Three integer operations, each written as one PTX instruction: a * b with all 64 bits, and a * b
+// + c and a + b modulo 2^32. Given plain C++, nvcc widens the operands of the first, and regroups
+// chains of the other two, and either costs extra instructions.
 BYDIV_HD u64 wide_product(u32 a, u32 b) {
 #ifdef __CUDA_ARCH__
   u64 result;

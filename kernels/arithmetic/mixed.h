@@ -24,7 +24,8 @@ constexpr bool mixed_is_exact(const Band& band) {
 
 template <int kSplit>
 struct MixedSetup : TwoLimbSetup<false> {
-  // Modulo 2^32, and negated, so that every product of words is added.
+  // The low 32 bits of a number, and of its high limb counted in units of G. Both are negated, so
+  // that the ladder adds every product of words, which takes one multiply-add.
   struct Words {
     u32 whole;
     u32 units;  // of the high limb
@@ -121,7 +122,7 @@ struct MixedLadder {
     return {rounded_fma(-m1.value, quarter_q0, rounded_fma(half_a, b, top)), m1.word};
   }
 
-  // To double, it rounds m0 to halves.
+  // The rest of a squaring. A step that doubles too rounds m0 to a multiple of 1/2, not of 1.
   template <bool kDouble>
   BYDIV_HD void finish_square(const Setup& /*setup*/, const Half& half) {
     const Quotient m0 = quotient(half.quarter, kDouble ? -1 : 0);
@@ -138,7 +139,8 @@ struct MixedLadder {
     finish_square<kDouble>(setup, begin_square(setup));
   }
 
-  // The last step, always a doubling one, taken only as far as the fraction of its quotient.
+  // The cheap first test for a hit. It begins the last step, which always doubles as the exponent
+  // is odd, but computes only the fractional part of the quotient by q. That is near 0 for a hit.
   [[nodiscard]] BYDIV_HD Real closeness(const Setup& setup) const {
     return doubled_fraction(begin_square(setup).quarter, inverse);
   }
@@ -152,7 +154,8 @@ struct MixedLadder {
 
  private:
   static constexpr u32 kUnit = 1U << kSplit;
-  // Added to a correction, it makes that positive, and so a count of units beside a rounder.
+  // A correction can be negative. With this added it is positive, and can be passed to
+  // rounder_for() as its `extra`.
   static constexpr u32 kBias = 1U << 31;
 
   struct Quotient {
@@ -166,13 +169,15 @@ struct MixedLadder {
     return {exact_sum(anchored, -rounder), low_word(anchored)};
   }
 
-  // The estimate lacks the roundings and both products of low limbs: less than 2^29 in all.
+  // The short form's new x. The doubles give an estimate, which leaves out the rounding errors and
+  // both products of low limbs, less than 2^29 in all. The words give x modulo 2^32, and so the
+  // correction.
   template <bool kDouble>
   BYDIV_HD void correct_by_one_word(const Real& quarter_rest, u32 m1_word, u32 m0_word) {
     const u32 m_word = multiply_add(m1_word, kUnit << kDouble, m0_word);
     x_word = multiply_add(m_word, negated_q, x_word * x_word << kDouble);
 
-    // Beside a negative rounder, the low word counts the estimate's units downwards.
+    // The rounder is negative, so low_word(estimate) is minus the estimate's count of units.
     const Real estimate = exact_fma(quarter_rest, Real(kDouble ? 8.0 : 4.0),
                                     Real(-rounder_for(kSplit, kBias >> kSplit)));
     const u32 correction = multiply_add(low_word(estimate), kUnit, x_word);
@@ -181,11 +186,13 @@ struct MixedLadder {
     b = Real(correction % kUnit);
   }
 
-  // The products of low limbs are split into a carry and the new b. With that carry, the estimate
-  // of a lacks only the roundings: at most G units.
+  // The long form's new x. The products of low limbs are split into a carry into a, and the new b.
+  // With that carry, the estimate of a is off only by the rounding errors, at most G units, and
+  // a_word gives the correction.
   template <bool kDouble>
   BYDIV_HD void correct_by_two_words(const Real& quarter_rest, u32 m1_word, const Quotient& m0) {
-    // The bias passes into a_word, whose top bit meets only even factors.
+    // kBias ends up in the top bit of a_word. That does no harm: the bit is only ever multiplied by
+    // even numbers, modulo 2^32.
     const Real rounder(rounder_for(kSplit - kDouble, kBias));
     const Real carry = rounded_fma(-m0.value, q0, rounded_fma(b, b, rounder));
     const Real estimate = exact_fma(quarter_rest, Real(4.0), carry);

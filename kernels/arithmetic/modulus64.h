@@ -1,8 +1,9 @@
 // Integer arithmetic modulo any q of up to 64 bits, and the powers of two built on it.
 //
-// A modulus type supplies a cached q, an encoding of residues that keeps their order, and
-// multiply() and shift() in place. CachedModulus is the one for GPUs; the CPU engine has its own,
-// on MulMod64.
+// The powers below work with any modulus type. Such a type is built from q, and has encode() and
+// decode() to and from its own form of a residue, which must keep their order; and multiply() and
+// shift(), which work in place. CachedModulus is the one for GPUs. The CPU engine has its own,
+// built on MulMod64.
 #pragma once
 
 #include "kernels/arithmetic/bits.h"
@@ -46,7 +47,8 @@ class CachedModulus {
  private:
   static constexpr int kBits = 8 * sizeof(Word);
 
-  // The estimate of the quotient is at most one too high or one too low.
+  // The remainder of the two-word number (high, low) by divisor_. The quotient is estimated with
+  // the reciprocal, and is at most one too high or one too low.
   [[nodiscard]] BYDIV_HD Word remainder(Word high, Word low) const {
     assert(high < divisor_);
     const DoubleWord estimate = DoubleWord{high} * reciprocal_ + (DoubleWord{high} << kBits | low);

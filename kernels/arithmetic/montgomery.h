@@ -9,7 +9,8 @@
 
 namespace bydiv {
 
-// The size of a limb, in ladders of up to five. Longer columns need a bit less.
+// The bits of a limb, in ladders of up to five limbs. With more limbs a column has more products,
+// so each limb is one bit shorter.
 inline constexpr int kLimbBits = 30;
 inline constexpr u32 kLimbMask = (1U << kLimbBits) - 1;
 
@@ -141,7 +142,7 @@ struct MontgomeryLadder {
     return ratio - ::rintf(ratio);
   }
 
-  // Exact.
+  // Whether the candidate is a hit. Unlike the FP64 ladders' test, this one is exact.
   [[nodiscard]] BYDIV_HD bool is_hit(const Setup& setup) const {
     u32 residue[kLimbs];
     const bool reduced = subtract(x, q, residue);

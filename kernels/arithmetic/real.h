@@ -13,7 +13,8 @@ namespace bydiv {
 // a * b + c, rounded once.
 BYDIV_HD double rounded_fma(double a, double b, double c) { return ::fma(a, b, c); }
 
-// The ladders' bounds show that these lose nothing.
+// The same as rounded_fma() and +. A ladder uses these names where its bounds show that the result
+// needs no rounding, and the tests' number type checks that.
 template <class Real>
 BYDIV_HD Real exact_fma(const Real& a, const Real& b, const Real& c) {
   return rounded_fma(a, b, c);
@@ -26,13 +27,16 @@ BYDIV_HD Real exact_sum(const Real& a, const Real& b) {
 // 2^n, for -1022 <= n <= 1023.
 BYDIV_HD double power_of_two(int n) { return same_bits<double>(static_cast<u64>(1023 + n) << 52); }
 
-// 1.5 * 2^52 units of 2^unit_bits, and `extra` units more. Adding it to a value of at most 2^51
-// units leaves a multiple of the unit.
+// A rounder: a constant that rounds a value to a multiple of the unit 2^unit_bits when it is added
+// to it. It is 1.5 * 2^52 units, and `extra` units more. Doubles of that size are one unit apart,
+// so for a value of at most 2^51 units the addition does the rounding, and subtracting the rounder
+// again leaves the rounded value.
 BYDIV_HD double rounder_for(int unit_bits, u32 extra = 0) {
   return same_bits<double>(static_cast<u64>(1075 + unit_bits) << 52 | u64{1} << 51 | extra);
 }
 
-// Of a value beside a rounder: its count of units, modulo 2^32.
+// For x = value + rounder: the number of units in the value, plus the rounder's `extra`, modulo
+// 2^32. It stands in the low bits of x, so it needs no conversion.
 BYDIV_HD u32 low_word(double x) { return static_cast<u32>(same_bits<u64>(x)); }
 
 // The multiple of 2^unit_bits nearest to a * b, for at most 2^51 of them.

@@ -1,7 +1,9 @@
-// The residue stepper: one divisor q, an ascending list of exponents.
+// The residue stepper tests one divisor q against an ascending list of exponents. It gets each
+// power of 2 from the one before, by a shift or a product, where a ladder would start afresh.
 //
-// It does not stop at every exponent. If the residue r at n is small enough that r * 2^j < q, the
-// residue at n + j is r * 2^j. So one look at a "landing" answers for the exponents just below it.
+// It computes the residue only at some exponents, the landings. That is enough, because a hit has a
+// small residue r, and while r * 2^j < q the residue j exponents later is just r * 2^j. So if the
+// residue at a landing is not small, no exponent shortly below it has a hit.
 #pragma once
 
 #include "common/verifier.h"
@@ -14,7 +16,7 @@ struct Landing {
   u64 wanted;  // bit j: the exponent j below this landing is on the list
 };
 
-// kernels/walk.h makes these.
+// The landings for one list of exponents. WalkPlan, in kernels/walk.h, chooses them.
 struct Walk {
   const Landing* landings;
   u32 landing_count;  // at least 1

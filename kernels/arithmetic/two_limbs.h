@@ -134,7 +134,7 @@ struct TwoLimbLadder {
     Real m0 = nearest(half.high, inverse, kHalves);  // < 3.3 G, or wide 6 G
     Real rest = exact_fma(-m0, q1, half.high);
     if constexpr (kWide) {
-      // Beside the rounder, sums are rounded to multiples of G, or of its half.
+      // While the rounder is part of a sum, that sum is rounded to a multiple of G, or of G / 2.
       Real anchor = exact_sum(half.low, Real(rounder_for(setup.split_bits + kHalves)));
       Sum third = add_product(exact_sum(rest, anchor), b, b);
       Sum fourth = add_product(third.rounded, -m0, q0);
@@ -152,7 +152,8 @@ struct TwoLimbLadder {
     finish_square<kDouble>(setup, begin_square(setup));
   }
 
-  // The last step, always a doubling one, taken only as far as the fraction of its quotient.
+  // The cheap first test for a hit. It begins the last step, which always doubles as the exponent
+  // is odd, but computes only the fractional part of the quotient by q. That is near 0 for a hit.
   [[nodiscard]] BYDIV_HD Real closeness(const Setup& setup) const {
     Real m1;
     Real top = reduce_top(setup, m1);
@@ -172,13 +173,13 @@ struct TwoLimbLadder {
     Real error;
   };
 
-  // base + x * y, in two parts that lose nothing.
+  // base + x * y as a rounded value and its rounding error, whose sum is exact.
   BYDIV_HD static Sum add_product(const Real& base, const Real& x, const Real& y) {
     Real rounded = rounded_fma(x, y, base);
     return {rounded, exact_fma(x, y, exact_sum(base, -rounded))};
   }
 
-  // x + y, or 2x + y.
+  // x + y, or 2x + y if kDouble is set.
   template <bool kDouble>
   BYDIV_HD static Real scaled_sum(const Real& x, const Real& y) {
     return kDouble ? exact_fma(x, Real(2.0), y) : exact_sum(x, y);

@@ -1,4 +1,6 @@
-// Approximations of functions of a 16-bit code, and the kernel that evaluates them.
+// The kernels of the `approx` benchmark: several ways to compute logarithms and log2(2^x - 2^y).
+// Each function takes a 16-bit code that stands for its argument, so that the benchmark can check
+// every input.
 #pragma once
 
 #include <cmath>
@@ -10,13 +12,14 @@ namespace bydiv::auxiliary {
 
 inline constexpr u32 kCodeCount = 1 << 16;
 
-// An 8-bit a stands for the scaled argument R * a / B - 7, with R = 8 and B = 256: -7 up to 1.
+// An 8-bit number a stands for the argument x(a) = a / 32 - 7, which runs from -7 up to 1.
 inline constexpr int kStepsPerUnit = 32;
 inline constexpr int kLowestArgument = -7;
 inline constexpr float kPowersOfTwo[8] = {0x1p-7f, 0x1p-6f, 0x1p-5f, 0x1p-4f,
                                           0x1p-3f, 0x1p-2f, 0x1p-1f, 0x1p+0f};
 
-// The special function unit's 2^x and logarithms. The host has none, and never times these.
+// The GPU's own instructions for 2^x and logarithms. The host has no such instructions: its
+// versions, further down, call the library, and are tested but never timed.
 #ifdef __CUDA_ARCH__
 BYDIV_HD float hardware_exp2(float x) {
   float power;
@@ -126,7 +129,8 @@ struct LogOfDifference {
   }
 };
 
-// From 2^-16 to 2^16, with every bit of the fraction in use. Code 2^15 gives a little over 1.
+// The argument that a code stands for. The codes spread from 2^-16 to 2^16 and use every bit of the
+// fraction. Code 2^15 gives a little over 1, where a logarithm's relative error is largest.
 template <class Real>
 BYDIV_HD Real log_argument(u32 code) {
   using Bits = BitsOf<Real>;
@@ -143,11 +147,14 @@ struct Logarithm {
   }
 };
 
-// Visits every code once in 2^16 positions, and gives a warp's threads unrelated ones.
+// The code to evaluate at a position. Any 2^16 positions in a row give every code once, and
+// neighbouring positions give unrelated codes, so that the threads of a warp do not all take the
+// same path.
 BYDIV_HD u32 code_at(u32 position) { return position * 40503 % kCodeCount; }
 
-// Thread t adds up the bit patterns of the function at positions t to t + rounds - 1. With one
-// round that is the value itself; with many, arithmetic alone sets the time.
+// Thread t evaluates the function at positions t to t + rounds - 1, and stores the sum of the
+// results' bit patterns. With one round that is the value itself, for checking. With many, there is
+// one store for much arithmetic, so the time measures the arithmetic and not the memory.
 template <class Function>
 struct Evaluate {
   using Bits = BitsOf<typename Function::Real>;

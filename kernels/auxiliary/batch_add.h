@@ -1,5 +1,7 @@
 // P + Q and P - Q on secp256k1 (y^2 = x^3 + 7) in affine coordinates, for one P = (x1, y1) and many
-// Q = (x2, y2). Each thread takes a batch of Q and inverts once for all of it.
+// Q = (x2, y2). Each addition needs a division. A thread takes a batch of Q, inverts the product of
+// their denominators once, and gets each reciprocal from that by multiplications. These are the
+// kernels of the `batch-add` benchmark.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +10,8 @@
 
 namespace bydiv::auxiliary {
 
-// (0, 0) stands for infinity. 7 is not a square modulo m, so x alone tells.
+// A point. (0, 0) stands for the point at infinity. No point of the curve has x = 0, since 7 is not
+// a square in the field, so testing x is enough.
 template <class Field>
 struct Affine {
   Field x, y;
@@ -26,8 +29,8 @@ enum class AddForm {
   kShared,  // -x1 once a batch, A = -x1 - x2 once a Q, and x3 = slope^2 + A
 };
 
-// Thread t takes the points t, t + batches, t + 2 batches and so on, so that a warp's accesses are
-// neighbours. Field is Element, or a stand-in that counts operations.
+// Thread t takes the points t, t + batches, t + 2 batches and so on, so that the threads of a warp
+// read neighbouring memory. Field is Element, or a stand-in that counts operations.
 template <AddForm kForm, class Field = Element>
 struct BatchAdd {
   Affine<Field> p;
@@ -69,14 +72,17 @@ struct BatchAdd {
   }
 
  private:
-  // Of the chord's slope or the tangent's. Never 0, which would spoil the whole batch: the group's
-  // order is odd, so no point has y = 0.
+  // The denominator of the slope between P and a Q with this x: of the chord, or of the tangent if
+  // Q is P or -P. It is never 0, which would make the whole batch's product 0: the group's order is
+  // odd, so no point has y = 0.
   [[nodiscard]] BYDIV_HD Field denominator(const Field x2) const {
     if (x2 == Field{}) return Field{{1}};
     return x2 == p.x ? p.y + p.y : x2 - p.x;
   }
 
-  // The chord to -Q has slope -(y2 + y1) / (x2 - x1). Its sign moves into the last product.
+  // Writes P + Q and P - Q for an ordinary Q. The chord to -Q has the slope -(y2 + y1) / (x2 - x1).
+  // To spare a negation, the code keeps minus that slope, and swaps the operands of the subtraction
+  // that it is multiplied by.
   BYDIV_HD void add_by_chords(size_t i, const Affine<Field>& q, const Field& reciprocal,
                               const Field& minus_x1) const {
     const Field a = kForm == AddForm::kShared ? minus_x1 - q.x : Field{};

@@ -13,7 +13,8 @@ namespace bydiv::auxiliary {
 template <class Real>
 using BitsOf = std::conditional_t<sizeof(Real) == 4, u32, u64>;
 
-// a * b + c, fused only on a GPU: the host's portable code would pay a library call for that.
+// a * b + c. A GPU does it in one fused operation. The host does not, because without FMA
+// instructions std::fma is a slow library call.
 template <class Real>
 BYDIV_HD Real multiply_add(Real a, Real b, Real c) {
 #ifdef __CUDA_ARCH__

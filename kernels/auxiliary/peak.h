@@ -9,7 +9,8 @@
 
 namespace bydiv::auxiliary {
 
-// One multiply-add each: DFMA, IMAD and IMAD.WIDE. No compiler can merge two steps into one.
+// Each of these compiles to one multiply-add instruction: DFMA, IMAD and IMAD.WIDE. They are chosen
+// so that no compiler can merge two steps into one.
 BYDIV_HD double peak_step(double x, double operand) { return fma(x, operand, operand); }
 BYDIV_HD u32 peak_step(u32 x, u32 operand) { return x * x + operand; }
 BYDIV_HD u64 peak_step(u64 x, u64 operand) {

@@ -13,7 +13,7 @@
 #include "kernels/auxiliary/approx.h"
 #include "kernels/auxiliary/batch_add.h"
 #include "kernels/auxiliary/conditional.h"
-#include "kernels/auxiliary/modular.h"
+#include "kernels/auxiliary/mulmod.h"
 #include "kernels/auxiliary/peak.h"
 #include "kernels/auxiliary/vector_add.h"
 
@@ -76,8 +76,8 @@ class Processor {
   virtual void write(void* to, const void* from_host, size_t bytes) = 0;
   virtual void read(void* to_host, const void* from, size_t bytes) = 0;
 
-  // Both do their work `repeats` times back to back and return the mean seconds of one, on a GPU
-  // from CUDA events.
+  // copy() and run() do their work `repeats` times back to back, and return the mean seconds of one
+  // time. A GPU measures that with CUDA events.
   virtual double copy(void* to, const void* from, size_t bytes, int repeats) = 0;
   virtual double run(const Kernel& kernel, int repeats) = 0;
 };

@@ -6,7 +6,8 @@
 
 namespace bydiv::auxiliary {
 
-// Always below m, so equal values have equal limbs. The lowest limb comes first.
+// An integer modulo m, in four limbs with the lowest first. It is always below m, so equal values
+// have equal limbs.
 struct alignas(16) Element {
   u64 limbs[4];
 };
@@ -106,14 +107,16 @@ BYDIV_HD Element operator*(const Element& a, const Element& b) {
   return field::reduce(product);
 }
 
-// Compilers find the six repeated limb products themselves.
+// A routine of its own would gain nothing: compilers notice that six of the limb products occur
+// twice.
 BYDIV_HD Element square(const Element& a) { return a * a; }
 
 // a^(m - 2), which is 1/a unless a is 0, in 255 squarings and 15 multiplications. In binary, m - 2
 // is 223 ones, a zero, 22 ones and 0000101101.
 BYDIV_HD Element invert(const Element& a) {
-  // Each step shifts the exponent left and adds an earlier one. The first eleven reach runs of 2,
-  // 3, 6, 9, 11, 22, 44, 88, 176, 220 and 223 ones.
+  // Step i squares x kShift[i] times, and multiplies it by the value that x had before step
+  // kEarlier[i]. The first eleven steps raise a to powers that are, in binary, 2, 3, 6, 9, 11, 22,
+  // 44, 88, 176, 220 and 223 ones.
   constexpr int kSteps = 15;
   constexpr u8 kShift[kSteps] = {1, 1, 3, 3, 2, 11, 22, 44, 88, 44, 3, 23, 5, 3, 2};
   constexpr u8 kEarlier[kSteps] = {0, 0, 2, 2, 1, 5, 6, 7, 8, 7, 2, 6, 0, 1, 0};

@@ -20,7 +20,7 @@ BYDIV_HD Float4 operator+(Float4 a, Float4 b) {
   return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
 }
 
-// The arrays are aligned for Vector. The length is any.
+// The arrays must be aligned for Vector. Their length need not be a multiple of its width.
 template <class Vector>
 struct VectorAdd {
   // NOLINTNEXTLINE(bugprone-sizeof-expression): Vector may be float itself

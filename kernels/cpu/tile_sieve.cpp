@@ -11,7 +11,7 @@ namespace {
 // seldom to repay a visit for each block, and take the whole tile, which fits the second.
 constexpr u32 kBlockBits = 1U << 18;
 constexpr u32 kBlockPrimeLimit = 1U << 15;
-constexpr u32 kStretchBits = 1U << 14;
+constexpr u32 kBitsListedAtOnce = 1U << 14;
 constexpr u32 kStrikesWorthEights = 32;
 
 // Every eighth strike of a prime falls on the same bit of a byte, `prime` bytes further on.
@@ -123,9 +123,9 @@ BYDIV_CPU_CLONES void TileSieve::sieve_tile() {
 std::optional<std::span<const u32>> TileSieve::next_survivors() {
   if (position_ == run_.length) return std::nullopt;
   if (position_ == tile_end_) sieve_tile();
-  const u32 end = std::min(position_ + kStretchBits, tile_end_);
+  const u32 end = std::min(position_ + kBitsListedAtOnce, tile_end_);
   static_assert(kClearBitsOverrun <= Candidates::kSlack);
-  survivors_.resize(kStretchBits + Candidates::kSlack);
+  survivors_.resize(kBitsListedAtOnce + Candidates::kSlack);
   u32* const out = list_clear_bits_(&struck_[(position_ - tile_begin_) / 64],
                                     (end - position_ + 63) / 64, position_, survivors_.data());
   position_ = end;

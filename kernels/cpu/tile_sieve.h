@@ -10,7 +10,7 @@
 
 namespace bydiv {
 
-// Sieves one run after another, a cache-sized tile at a time. One thread's own.
+// Sieves one run after another, in tiles that fit the cache. Each thread needs its own.
 class TileSieve {
  public:
   explicit TileSieve(ListClearBits* list_clear_bits) : list_clear_bits_(list_clear_bits) {}
@@ -19,8 +19,9 @@ class TileSieve {
   void start_window(const Window& window, u32 wheel, std::span<const u32> moduli);
   void start_run(const Run& run);
 
-  // The positions in the run that survive in its next stretch; nothing once the run has ended.
-  // The span is followed by the slack that Candidates needs.
+  // Returns the next few thousand positions of the run that the sieve has not struck, or nothing
+  // once the run has ended. Candidates::kSlack zeros follow the span, so a vector may read past its
+  // end.
   [[nodiscard]] std::optional<std::span<const u32>> next_survivors();
 
  private:

@@ -5,7 +5,9 @@
 namespace bydiv {
 namespace {
 
-// The wheel's primes stand alone, so that a wheel makes exactly its own patterns idle.
+// The groups of primes that share a pattern. 3, 5, 7 and 11 each have their own: a pattern is
+// switched off when the wheel or the exponent shares a factor with it, and those four are in most
+// wheels.
 constexpr u32 kPatternPrimes[kPatternCount][3] = {
     {3},      {5},      {7},      {11},     {13, 17, 19}, {23, 29, 31}, {37, 41},   {43, 47},
     {53, 59}, {61, 67}, {71, 73}, {79, 83}, {89, 97},     {101, 103},   {107, 109}, {113, 127}};

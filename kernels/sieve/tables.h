@@ -16,11 +16,13 @@ struct Patterns {
 
 [[nodiscard]] const Patterns& sieve_patterns();
 
-// The products of the kPatternCount patterns, then the primes from 131 up, as far as was needed.
+// The list of sieving moduli: the product of each pattern's primes, then the single primes from 131
+// up. It grows on demand.
 class SieveModuli {
  public:
-  // The moduli whose primes are at most `limit`: none, if that leaves out a pattern's prime. Ends
-  // the life of earlier results.
+  // The moduli for sieving with the primes up to `limit`. It is empty if `limit` is below 127, as
+  // the patterns are used all or not at all. A call invalidates the spans that earlier calls
+  // returned.
   [[nodiscard]] std::span<const u32> up_to(u32 limit);
 
  private:

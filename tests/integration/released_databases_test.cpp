@@ -31,7 +31,8 @@ TEST(ReleasedDatabases, Version1OpensWholeAndResumes) {
   EXPECT_THAT(succeed("export --format primenet"), HasSubstr(R"("factors":["6400193"])"));
   EXPECT_EQ(sql(folder, "bydiv.db", "SELECT count(*) FROM jobs"), "6");
 
-  // Otherwise a released migration has been edited.
+  // A migrated database must have the schema of a new one. If not, someone has edited a released
+  // migration.
   succeed("search 11 --bits 1:9 --device cpu --db new.db");
   const std::string schema = "SELECT sql FROM sqlite_schema ORDER BY name";
   EXPECT_EQ(sql(folder, "bydiv.db", schema), sql(folder, "new.db", schema));

@@ -1,5 +1,6 @@
-// Devices that search on paper: they go through the real dispatch and the real entry of reports,
-// but only draw their count of witnesses, so that a unit of a GPU's size takes no arithmetic.
+// Simulated devices that do no arithmetic. They go through the real dispatch and the real entry of
+// reports, but only draw a random count of witnesses, so that a test can run thousands of units of
+// a GPU's size.
 #pragma once
 
 #include <random>

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "worker/bench/array.h"
+#include "worker/bench/checked_array.h"
 
 namespace bydiv::bench {
 namespace {
@@ -55,7 +55,8 @@ class Approximations {
     return errors;
   }
 
-  // By code. NaN where the exact value is infinite, and the approximation is too.
+  // The error at each code. It is NaN where both the exact value and the approximation are
+  // infinite.
   std::vector<double> errors_of(const char* variant, const std::vector<Bits>& values,
                                 double bound) const {
     std::vector<double> errors(kCodeCount, NAN);

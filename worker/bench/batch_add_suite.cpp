@@ -1,4 +1,4 @@
-#include "worker/bench/array.h"
+#include "worker/bench/checked_array.h"
 #include "worker/bench/references/curve_reference.h"
 #include "worker/bench/references/operation_count.h"
 
@@ -8,7 +8,8 @@ namespace {
 using auxiliary::AddForm;
 using auxiliary::Point;
 
-// An inversion costs as much as the additions for 25 Q, which is a sixth of such a batch's time.
+// The Q that share one inversion. An inversion costs as much as the additions for 25 Q, so with 128
+// it takes a sixth of the time.
 constexpr size_t kBatch = 128;
 
 class PointArrays {
@@ -45,7 +46,8 @@ class PointArrays {
   Array<Point> points_, sums_, differences_;
 };
 
-// P at infinity, batches of one, batches of unequal length, and one batch with every special Q.
+// Checks the edge cases: P at infinity, batches of one, batches of unequal length, and one batch
+// that holds P, -P and infinity.
 void check_odd_batches(Suite& suite) {
   for (const u64 multiple : {0, 1}) {
     const CurveCase reference = make_curve_case(multiple, 11);

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "worker/bench/array.h"
+#include "worker/bench/checked_array.h"
 
 namespace bydiv::bench {
 namespace {
@@ -10,7 +10,8 @@ void compare_stores(Suite& suite, std::string workload, const std::function<bool
   suite.begin(std::move(workload));
   const size_t length = size_t{suite.quick() ? 1U : suite.on_gpu() ? 32U : 4U} << 20;
 
-  // Whole pairs of warps, and too long for a branch predictor to learn.
+  // The pattern's length is a multiple of two warps, so that the per-warp workload repeats evenly,
+  // and is too long for a branch predictor to learn.
   std::vector<u8> pattern(64 * 4093);
   std::vector<i32> expected(pattern.size(), -1);
   for (size_t i = 0; i < pattern.size(); ++i) {

@@ -42,7 +42,8 @@ u64 gmp_power(u64 base, u64 exponent, u64 m) {
   return power.get_ui();
 }
 
-// Each job maps operands to one word: by a given multiplication, and by GMP.
+// The computations to time. Each turns a set of operands into one word: compute() with the
+// multiplication under test, and reference() with GMP.
 struct Product {
   static constexpr const char* kName = "product";
   static constexpr size_t kCount = 1 << 16;

@@ -4,7 +4,7 @@
 
 namespace bydiv::bench {
 
-// The host's rows of the mulmod suite: MulMod64 against the shim, whatever the device.
+// The part of the mulmod suite that always runs on the host: MulMod64 against mulmod_shim.
 void compare_host_multiplications(Suite& suite);
 
 }  // namespace bydiv::bench

@@ -3,7 +3,7 @@
 #include "common/math/modular.h"
 #include "common/math/primality.h"
 #include "kernels/walk.h"
-#include "worker/bench/array.h"
+#include "worker/bench/checked_array.h"
 #include "worker/bench/host_mulmod.h"
 
 namespace bydiv::bench {
@@ -78,7 +78,7 @@ void compare_stepper_with_ladders(Suite& suite) {
   const Block block{
       {{1000, suite.quick() ? 1200U : 20'000U}}, Range::bits(31, 32), Form::kComposite};
   const Interval<u64> exponents = block.exponents.span;
-  // About one divisor in 50 then has a witness.
+  // At this level about one divisor in 50 has a witness.
   const int witness_bits = bit_length(exponents.last - exponents.first) + 5;
   suite.begin(fmt::format("kernel exponents {}:{}", exponents.first, exponents.last));
 

@@ -1,6 +1,6 @@
 #include "worker/bench/peaks.h"
 
-#include "worker/bench/array.h"
+#include "worker/bench/checked_array.h"
 
 namespace bydiv::bench {
 namespace {

@@ -11,7 +11,7 @@ struct Peaks {
   double wide_integer = 0;  // 32 x 32 bits, all 64 of the product
 };
 
-// Measures and records them.
+// Measures the device's highest rates of multiply-adds, and adds them to the suite's report.
 Peaks measure_peaks(Suite& suite);
 
 }  // namespace bydiv::bench

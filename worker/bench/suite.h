@@ -30,7 +30,8 @@ class Suite {
   [[nodiscard]] bool quick() const { return report_.quick; }
   [[nodiscard]] int samples() const { return quick() ? 5 : 15; }
 
-  // A thread count: so many on each multiprocessor of a GPU, or so many on the host.
+  // How many threads to run: `per_multiprocessor` for each multiprocessor of a GPU, or `on_host` on
+  // the CPU.
   [[nodiscard]] size_t threads(size_t per_multiprocessor, size_t on_host) const {
     return on_gpu() ? per_multiprocessor * traits_.multiprocessors : on_host;
   }
@@ -41,8 +42,8 @@ class Suite {
   // Throws DeviceError, which fails the whole run.
   [[noreturn]] void fail(std::string_view variant, std::string_view what_is_wrong) const;
 
-  // A kernel that has been verified. Short ones are timed several launches at a time, to keep the
-  // cost of starting out of the figure.
+  // Wraps a kernel, whose result the caller has checked, for timing. A short kernel is launched
+  // several times for each sample, to keep the cost of starting out of the figure.
   [[nodiscard]] Contender contender(std::string variant, const auxiliary::Kernel& kernel) const;
 
   // Times the contenders and records the time and rate of each.
@@ -52,7 +53,7 @@ class Suite {
   // Records which is fastest, if there are two or more.
   void name_winner(std::span<const Contender> contenders, std::span<const Timing> timings);
 
-  // Both of the above.
+  // Calls measure(), then name_winner().
   std::vector<Timing> compare(const std::vector<Contender>& contenders, const Work& work);
 
   void record(std::string variant, std::string metric, double value, std::string unit = "",

@@ -1,4 +1,4 @@
-// Timing of variants against each other, and what may be concluded from it.
+// Times variants of a computation against each other, and tells a real difference from noise.
 #pragma once
 
 #include <chrono>
@@ -9,6 +9,7 @@
 
 namespace bydiv::bench {
 
+// One variant in a comparison.
 struct Contender {
   std::string variant;
   std::function<double()> run;  // does the work once, and returns its seconds

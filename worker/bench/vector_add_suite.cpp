@@ -1,6 +1,6 @@
 #include <random>
 
-#include "worker/bench/array.h"
+#include "worker/bench/checked_array.h"
 
 namespace bydiv::bench {
 namespace {
@@ -9,7 +9,8 @@ struct VectorPatterns {
   std::vector<float> a, b, sum;
 };
 
-// Their length is prime, so an index that is off by any power of two reads another value.
+// Random inputs and their sums. The length is prime, so a kernel whose index is off by a power of
+// two reads a different value, and is caught.
 VectorPatterns random_vectors() {
   std::mt19937 random(1);
   std::uniform_real_distribution<float> uniform(-1, 1);

@@ -14,7 +14,7 @@ using auxiliary::Processor;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-// The host, with a say in how each kernel is run.
+// The host's processor, with a hook that can damage what a kernel has written.
 class MeddlingProcessor final : public Processor {
  public:
   using Runner = std::function<double(Processor& host, const Kernel&)>;

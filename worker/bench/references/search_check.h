@@ -8,8 +8,8 @@
 
 namespace bydiv::bench {
 
-// A corner of the task, at its highest divisors, that is small enough to search by brute force and
-// has witnesses by the dozen.
+// A corner of the task: its first few exponents and their highest divisors. It is small enough to
+// search by brute force, and its witness level is so low that it has dozens of witnesses.
 [[nodiscard]] Task corner_of(const Task& task);
 
 [[nodiscard]] Findings search_by_brute_force(const Task& task);

@@ -1,5 +1,5 @@
-// The search's arithmetic for moduli of up to 64 bits, in kernels that do nothing else. Each thread
-// has its own odd modulus of at least 3.
+// The kernels of the `mulmod` benchmark. Each runs one part of the search's arithmetic for moduli
+// of up to 64 bits, with no sieve around it. Each thread has its own odd modulus of at least 3.
 #pragma once
 
 #include <cstddef>
@@ -8,13 +8,14 @@
 
 namespace bydiv::auxiliary {
 
+// The input and output of a kernel: thread i reads moduli[i] and writes results[i].
 struct PerModulus {
   const u64* moduli;
   u64* results;
   size_t length;
 };
 
-// Modulus64's interface, with nothing cached: every product is divided by q.
+// The slow way to compare Modulus64 with: the same interface, but every product is divided by q.
 struct DividingModulus {
   BYDIV_HD explicit DividingModulus(u64 modulus) : q(modulus) {}
   [[nodiscard]] BYDIV_HD u64 encode(u64 value) const { return value; }
@@ -56,7 +57,7 @@ struct ShiftLadder {
   }
 };
 
-// The same by table windows, the table's cost included.
+// 2^exponent mod q, by sliding windows over a table of odd powers. Making the table is timed too.
 struct TableLadder {
   PerModulus io;
   u64 exponent;
@@ -72,7 +73,8 @@ struct TableLadder {
   }
 };
 
-// The sum of the exponents n of a composite walk with (2^n mod q) * 2^witness_bits < q.
+// Runs the stepper over every exponent n of the walk, prime or not, and stores the sum of those
+// with (2^n mod q) * 2^witness_bits < q. The sum is a cheap result to check.
 struct SteppedExponents {
   PerModulus io;
   Walk walk;

@@ -30,7 +30,8 @@ class Array {
 
   [[nodiscard]] T* get() const { return static_cast<T*>(memory_.get()); }
 
-  // Makes an element that a kernel leaves unwritten a wrong one.
+  // Fills the array with a byte that no result has, so that expect() notices an element that a
+  // kernel left unwritten.
   void poison() const { suite_.processor().fill(get(), kPoison, length_ * sizeof(T)); }
 
   [[nodiscard]] std::vector<T> read(size_t count) const {
