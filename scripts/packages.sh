@@ -6,11 +6,11 @@ build_packages=(
   g++ cmake ninja-build pkg-config
   libabsl-dev libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
   libspdlog-dev libfmt-dev libsqlite3-dev libsqlitecpp-dev libcli11-dev libgmp-dev
-  libprimesieve-dev nlohmann-json3-dev zlib1g-dev libcpp-httplib-dev libssl-dev
+  libprimesieve-dev nlohmann-json3-dev zlib1g-dev libboost1.81-dev libssl-dev
 )
 test_packages=(
-  libgtest-dev libgmock-dev librapidcheck-dev
-  sqlite3 chromium chromium-driver
+  libgtest-dev libgmock-dev librapidcheck-dev libcpp-httplib-dev
+  sqlite3 chromium chromium-driver python3-grpcio python3-protobuf
 )
 deb_packages=(
   dpkg-dev file

@@ -8,6 +8,7 @@
 #include "client/operator_client.h"
 #include "common/base/errors.h"
 #include "formats/text/durable_file.h"
+#include "formats/text/scratch_folder.h"
 
 namespace bydiv {
 namespace {
@@ -35,16 +36,11 @@ void check_backup_target(const std::filesystem::path& target, const Source& sour
 
 // The target appears only once it is whole and on the disk.
 void save_backup(const OperatorClient& client, const std::filesystem::path& target) {
-  const std::filesystem::path partial = fmt::format("{}.partial-{}", target.string(), getpid());
-  try {
-    const OpenFile file(partial, O_WRONLY | O_CREAT | O_TRUNC);
-    client.backup([&](std::string_view bytes) { file.write(bytes); });
-    file.sync();
-    std::filesystem::rename(partial, target);
-  } catch (const std::exception&) {
-    unlink(partial.c_str());
-    throw;
-  }
+  const ScratchFolder folder(absolute(target).parent_path(), ".bydiv-backup-");
+  const OpenFile file(folder / "partial", O_WRONLY | O_CREAT);
+  client.backup([&](std::string_view bytes) { file.write(bytes); });
+  file.sync();
+  std::filesystem::rename(folder / "partial", target);
   sync_folder_of(target);
 }
 

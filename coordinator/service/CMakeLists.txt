@@ -13,4 +13,4 @@ bydiv_library(bydiv_coordinator
           transport/thread_pool.cpp
           worker_service.cpp
   PUBLIC bydiv_queries
-  PRIVATE gRPC::grpc++_reflection spdlog::spdlog absl::cleanup absl::strings)
+  PRIVATE bydiv_text gRPC::grpc++_reflection spdlog::spdlog absl::cleanup absl::strings)

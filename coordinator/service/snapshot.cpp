@@ -1,39 +1,23 @@
 #include "coordinator/service/snapshot.h"
 
-#include <absl/cleanup/cleanup.h>
-#include <fmt/format.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "coordinator/scheduler.h"
+#include "formats/text/scratch_folder.h"
 
 namespace bydiv {
 
 std::ifstream open_snapshot(Store& store, Seconds now) {
-  // One at a time under one name, so that the next backup clears what a killed process has left.
-  static std::mutex one_at_a_time;
-  const std::lock_guard lock(one_at_a_time);
-  const std::string folder =
-      store.read_only() ? fmt::format("{}/bydiv-snapshot-{}",
-                                      std::filesystem::temp_directory_path().string(), getpid())
-                        : store.file().string() + "-snapshot.tmp";
-  const auto clear = [&] {
-    std::error_code ignored;  // mkdir then fails
-    std::filesystem::remove_all(folder, ignored);
-  };
-  clear();
-  if (mkdir(folder.c_str(), 0700) != 0) {
-    throw StorageError(
-        fmt::format("cannot create '{}': {}", folder, std::generic_category().message(errno)));
-  }
-  const absl::Cleanup clear_afterwards = clear;
-  const std::string file = folder + "/copy.db";
+  const std::filesystem::path& original = store.file();
+  const ScratchFolder folder =
+      store.read_only() || original == Store::kInMemory
+          ? ScratchFolder(std::filesystem::temp_directory_path(), "bydiv-snapshot-")
+          : ScratchFolder(original.parent_path(), original.filename().string() + "-snapshot.tmp");
+  const std::filesystem::path file = folder / "copy.db";
   store.copy_to(file);
   {
     Store copy(file);
     close_all_sessions(copy, now);
   }
-  // One plain file again, which even a reader leaves alone.
+  // Without a write-ahead log, reading the copy creates no files beside it.
   Connection(file, Connection::Access::kReadWrite).run_script("PRAGMA journal_mode = DELETE");
   std::ifstream stream;
   stream.exceptions(std::ios::failbit);

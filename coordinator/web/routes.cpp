@@ -63,7 +63,7 @@ std::optional<u64> number_parameter(const PageRoutes::Parameters& parameters,
   return static_cast<u64>(parse_number(text, what, max));
 }
 
-PageReply page_file(std::string_view name) {
+HttpReply page_file(std::string_view name) {
   const char* type = name.ends_with(".html")  ? "text/html; charset=utf-8"
                      : name.ends_with(".css") ? "text/css; charset=utf-8"
                      : name.ends_with(".js")  ? "text/javascript; charset=utf-8"
@@ -135,7 +135,7 @@ PageRoutes::PageRoutes(const std::shared_ptr<grpc::Channel>& channel)
 
 PageRoutes::~PageRoutes() = default;
 
-PageReply PageRoutes::get(const std::string& path, const Parameters& parameters) {
+HttpReply PageRoutes::get(const std::string& path, const Parameters& parameters) {
   try {
     if (path == "/metrics") {
       return {200, prometheus_text(api_->overview()), "text/plain; version=0.0.4; charset=utf-8"};

@@ -1,9 +1,10 @@
 // What each address of the status page answers, apart from HTTP itself.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
+
+#include "coordinator/web/http_server.h"
 
 namespace grpc {
 class Channel;
@@ -11,22 +12,16 @@ class Channel;
 
 namespace bydiv {
 
-struct PageReply {
-  int status = 200;
-  std::string body;
-  std::string type = "text/plain; charset=utf-8";
-};
-
 // Thread-safe.
 class PageRoutes {
  public:
-  using Parameters = std::map<std::string, std::string>;
+  using Parameters = HttpRequest::Parameters;
 
   explicit PageRoutes(const std::shared_ptr<grpc::Channel>& channel);
   ~PageRoutes();
 
   // A fault becomes a status, with its cause as the body.
-  [[nodiscard]] PageReply get(const std::string& path, const Parameters& parameters);
+  [[nodiscard]] HttpReply get(const std::string& path, const Parameters& parameters);
 
  private:
   struct Api;

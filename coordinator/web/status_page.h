@@ -9,10 +9,14 @@
 
 namespace bydiv {
 
+class HttpServer;
+class PageRoutes;
+
 struct PageOptions {
   std::string host;  // an IPv6 address without its brackets
   int port = 0;      // 0 takes a free one
-  // Used unless the host is loopback: then HTTPS, and an operator's token with every request.
+  // Used unless the host is loopback: then HTTPS, and every request needs the token of a
+  // reader or an operator.
   std::optional<Security> security = {};
   // Allows any host without `security`, and requests that name any host.
   bool insecure = false;
@@ -23,20 +27,20 @@ void check_page_options(const PageOptions& options);
 
 class StatusPage {
  public:
-  // Starts serving what the coordinator's own channel tells. Throws InputError if the address is
+  // Starts serving. It gets its data through the channel. Throws InputError if the address is
   // taken or not allowed.
-  StatusPage(const std::shared_ptr<grpc::Channel>& channel, const PageOptions& options);
-  // Waits for the requests under way.
+  StatusPage(const std::shared_ptr<grpc::Channel>& channel, PageOptions options);
   ~StatusPage();
 
   StatusPage(const StatusPage&) = delete;
   StatusPage& operator=(const StatusPage&) = delete;
 
-  [[nodiscard]] const std::string& url() const;
+  [[nodiscard]] const std::string& url() const { return url_; }
 
  private:
-  struct Serving;
-  std::unique_ptr<Serving> serving_;
+  std::unique_ptr<PageRoutes> routes_;
+  std::unique_ptr<HttpServer> server_;
+  std::string url_;
 };
 
 }  // namespace bydiv

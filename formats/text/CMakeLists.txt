@@ -6,6 +6,7 @@ bydiv_library(bydiv_text
           file_lock.cpp
           line_reader.cpp
           row.cpp
+          scratch_folder.cpp
           table_reader.cpp
           times.cpp
   PUBLIC bydiv_common absl::strings

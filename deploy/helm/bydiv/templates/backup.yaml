@@ -44,7 +44,6 @@ spec:
                 # Old copies go only once a new one is whole.
                 - |
                   cd /srv/bydiv/backups
-                  rm -f bydiv-*.db.partial-*
                   bydiv backup "bydiv-$(date -u +%Y%m%d-%H%M%S).db"
                   ls -r bydiv-*.db | tail -n +{{ add1 .Values.backup.keep }} | xargs -r rm
               env:
