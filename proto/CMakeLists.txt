@@ -15,6 +15,9 @@ foreach(name IN LISTS schemas)
   list(APPEND generated ${stem}.pb.cc ${stem}.grpc.pb.cc)
 endforeach()
 
+# For clients in other languages. They import each other as "proto/bydiv/v1/NAME.proto".
+install(DIRECTORY bydiv DESTINATION share/bydiv/proto)
+
 add_library(bydiv_proto_generated STATIC ${generated})
 # protoc gives the file-local names of every schema the same spelling.
 set_target_properties(bydiv_proto_generated PROPERTIES UNITY_BUILD OFF)

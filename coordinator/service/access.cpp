@@ -1,5 +1,9 @@
 #include "coordinator/service/access.h"
 
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
+#include <google/protobuf/descriptor.h>
+#include <google/protobuf/descriptor.pb.h>
 #include <grpcpp/security/auth_metadata_processor.h>
 #include <grpcpp/security/server_credentials.h>
 
@@ -13,21 +17,20 @@
 namespace bydiv {
 namespace {
 
-// The calls that change nothing. A call that is not listed is closed to readers.
-constexpr std::string_view kReadCalls[] = {
-    "/bydiv.v1.BenchmarkService/ListBenchmarks", "/bydiv.v1.OperatorService/GetStatus",
-    "/bydiv.v1.OperatorService/ListJobFactors",  "/bydiv.v1.OperatorService/WatchJob",
-    "/bydiv.v1.ResultService/GetDepthMap",       "/bydiv.v1.ResultService/GetExponent",
-    "/bydiv.v1.ResultService/GetOverview",       "/bydiv.v1.ResultService/GetThroughput",
-    "/bydiv.v1.ResultService/ListAssignments",   "/bydiv.v1.ResultService/ListCoverage",
-    "/bydiv.v1.ResultService/ListFactors",
-};
+// Whether the .proto files mark the call, such as "/bydiv.v1.ResultService/ListFactors", as one
+// that changes nothing. A call without the mark counts as writing.
+bool only_reads(std::string_view method) {
+  const auto* const call = google::protobuf::DescriptorPool::generated_pool()->FindMethodByName(
+      absl::StrJoin(absl::StrSplit(std::string(method), '/', absl::SkipEmpty()), "."));
+  return call != nullptr &&
+         call->options().idempotency_level() == google::protobuf::MethodOptions::NO_SIDE_EFFECTS;
+}
 
 grpc::Status check_access(Role role, std::string_view method) {
   if (role == Role::kStranger) return {grpc::UNAUTHENTICATED, "the token is wrong"};
   if (role == Role::kOperator || method.starts_with("/grpc.reflection.")) return grpc::Status::OK;
   if (role == Role::kReader) {
-    if (std::ranges::count(kReadCalls, method) > 0) return grpc::Status::OK;
+    if (only_reads(method)) return grpc::Status::OK;
     return {grpc::PERMISSION_DENIED, "these credentials are read-only; this needs an operator's"};
   }
   if (method.starts_with("/bydiv.v1.WorkerService/") ||

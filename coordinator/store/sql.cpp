@@ -6,6 +6,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <sqlite3.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <utility>
@@ -24,18 +25,23 @@ std::string expand_block_columns(std::string_view sql) {
                                                 {"{block?}", "?, ?, ?, ?, ?, ?, ?, ?"}});
 }
 
-// A reader must create the write-ahead log if there is none. Where it cannot, as on read-only
-// media, the absence of the log shows that no writer is at work.
-bool is_frozen(const std::filesystem::path& file) {
-  return access(file.parent_path().c_str(), W_OK) != 0 &&
-         !std::filesystem::exists(file.string() + "-wal");
+// A reader has to create the write-ahead log if there is none, and cannot remove it afterwards. On
+// read-only media that fails. For another user's or a write-protected database it makes files that
+// the owner cannot write, which locks the owner out. (SQLite gives root's files to the owner.)
+bool must_read_without_log(const std::filesystem::path& file) {
+  struct stat status {};
+  if (stat(file.c_str(), &status) != 0 || exists(std::filesystem::path(file) += "-wal"))
+    return false;
+  return access(file.parent_path().c_str(), W_OK) != 0 || (status.st_mode & S_IWUSR) == 0 ||
+         (geteuid() != status.st_uid && geteuid() != 0);
 }
 
-std::unique_ptr<SQLite::Database> open_sqlite(const std::filesystem::path& file, bool read_only) {
+std::unique_ptr<SQLite::Database> open_sqlite(const std::filesystem::path& file, bool read_only,
+                                              bool without_log) {
   std::string name = file.string();
   int flags = SQLITE_OPEN_NOMUTEX |
               (read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
-  if (read_only && is_frozen(file)) {
+  if (without_log) {
     name = "file:" + absl::StrReplaceAll(name, {{"%", "%25"}, {"?", "%3f"}, {"#", "%23"}}) +
            "?immutable=1";
     flags |= SQLITE_OPEN_URI;
@@ -127,8 +133,11 @@ bool Query::skip_null() {
   return true;
 }
 
-Connection::Connection(const std::filesystem::path& file, Access access)
-    : database_(open_sqlite(file, access == Access::kReadOnly)) {}
+Connection::Connection(const std::filesystem::path& file, Access access) {
+  const bool read_only = access == Access::kReadOnly;
+  if (read_only && must_read_without_log(file)) frozen_at_ = last_write_time(file);
+  database_ = open_sqlite(file, read_only, frozen_at_.has_value());
+}
 
 Connection::~Connection() = default;
 

@@ -172,10 +172,16 @@ class Connection {
   [[nodiscard]] i64 last_inserted_id() const;
   [[nodiscard]] bool in_transaction() const;
   [[nodiscard]] bool read_only() const;
+  // Set if it reads the file without the write-ahead log and without locks, as it may when no
+  // writer is at work. What it reads is right only while the file keeps this time of modification.
+  [[nodiscard]] std::optional<std::filesystem::file_time_type> frozen_at() const {
+    return frozen_at_;
+  }
 
  private:
   Query prepare(std::string_view sql);
 
+  std::optional<std::filesystem::file_time_type> frozen_at_;
   std::unique_ptr<SQLite::Database> database_;
   // A text has several statements if it has been run inside a loop over its own rows.
   std::map<std::string, std::vector<std::unique_ptr<Query::Prepared>>, std::less<>> statements_;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include "coordinator/store/schema.h"
 
@@ -25,6 +26,21 @@ PRAGMA journal_size_limit = 67108864;
 
 void roll_back_if_open(Connection& db) {
   if (db.in_transaction()) db.run("ROLLBACK");
+}
+
+// Another user's sqlite3 shell leaves such files behind, and SQLite would not name them.
+void check_log_is_writable(const std::filesystem::path& database) {
+  for (const std::string& file : {database.string() + "-wal", database.string() + "-shm"}) {
+    if (access(file.c_str(), W_OK) == 0 || errno != EACCES) continue;
+    throw InputError(
+        fmt::format("'{}' is not writable; give it the database's owner and mode", file));
+  }
+}
+
+void check_still_frozen(const Connection& reader, const std::filesystem::path& file) {
+  if (!reader.frozen_at() || reader.frozen_at() == last_write_time(file)) return;
+  throw StorageError(
+      fmt::format("database '{}' was changed while it was being read; try again", file.string()));
 }
 
 i64 total_changes(Connection& db) { return db.find<i64>("SELECT total_changes()").value_or(0); }
@@ -65,8 +81,9 @@ Store::~Store() = default;
 
 void Store::open_for_writing() {
   writer_ = std::make_unique<Connection>(file_, Connection::Access::kReadWrite);
+  if (writer_->read_only()) throw InputError("it is not writable");  // before a read makes a log
+  check_log_is_writable(file_);
   (void)schema_version(*writer_);  // before the settings change a foreign file
-  if (writer_->read_only()) throw InputError("it is not writable");
   writer_->run_script(kWriterSettings);
   migrate(*writer_);
 }
@@ -194,12 +211,21 @@ void Store::with_reader(const Action& action) {
   }
   const absl::Cleanup give_back = [&] {
     const std::lock_guard lock(mutex_);
-    if (reader && !reader->in_transaction()) idle_readers_.push_back(std::move(reader));
+    // A frozen reader would never see what a writer does later.
+    if (reader && !reader->in_transaction() && !reader->frozen_at()) {
+      idle_readers_.push_back(std::move(reader));
+    }
     --busy_readers_;
     reader_free_.notify_one();
   };
   if (!reader) reader = std::make_unique<Connection>(file_, Connection::Access::kReadOnly);
-  action(*reader);
+  try {
+    action(*reader);
+  } catch (const std::exception&) {
+    check_still_frozen(*reader, file_);  // a file that changes looks damaged
+    throw;
+  }
+  check_still_frozen(*reader, file_);
 }
 
 }  // namespace bydiv

@@ -65,8 +65,11 @@ std::string percent_decoded(absl::string_view text) {
 HttpRequest plain_request(const http::request_header<>& header) {
   using Halves = std::pair<std::string, std::string>;
   const Halves target = absl::StrSplit(std::string(header.target()), absl::MaxSplits('?', 1));
-  HttpRequest request{header.method_string(), percent_decoded(target.first), {},
-                      header[http::field::host], header[http::field::authorization]};
+  HttpRequest request{header.method_string(),
+                      percent_decoded(target.first),
+                      {},
+                      header[http::field::host],
+                      header[http::field::authorization]};
   for (const absl::string_view pair : absl::StrSplit(target.second, '&', absl::SkipEmpty())) {
     const Halves parameter = absl::StrSplit(pair, absl::MaxSplits('=', 1));
     request.parameters.emplace(percent_decoded(parameter.first), percent_decoded(parameter.second));
@@ -113,9 +116,10 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   void start() {
     drop_after(kTimeToAsk);
     if (!tls_) return read_request();
-    tls_->async_handshake(asio::ssl::stream_base::server, [self = shared_from_this()](ErrorCode error) {
-      error ? self->drop() : self->read_request();
-    });
+    tls_->async_handshake(asio::ssl::stream_base::server,
+                          [self = shared_from_this()](ErrorCode error) {
+                            error ? self->drop() : self->read_request();
+                          });
   }
 
   void reply(const HttpReply& reply) {
@@ -169,10 +173,13 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   void hang_up(ErrorCode error) {
     if (error) return drop();
     drop_after(kTimeToHangUp);
-    if (tls_) return tls_->async_shutdown([self = shared_from_this()](ErrorCode /*error*/) { self->drop(); });
+    if (tls_)
+      return tls_->async_shutdown(
+          [self = shared_from_this()](ErrorCode /*error*/) { self->drop(); });
     socket_.shutdown(HttpSocket::shutdown_send, error);
-    asio::async_read(socket_, asio::buffer(ignored_),
-                     [self = shared_from_this()](ErrorCode /*error*/, size_t /*bytes*/) { self->drop(); });
+    asio::async_read(
+        socket_, asio::buffer(ignored_),
+        [self = shared_from_this()](ErrorCode /*error*/, size_t /*bytes*/) { self->drop(); });
   }
 
   HttpSocket socket_;

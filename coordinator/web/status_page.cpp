@@ -82,9 +82,10 @@ StatusPage::StatusPage(const std::shared_ptr<grpc::Channel>& channel, PageOption
   const std::string host =
       options.host.find(':') == std::string::npos ? options.host : '[' + options.host + ']';
   try {
-    server_ = std::make_unique<HttpServer>(
-        options.host, options.port, options.security,
-        [this, options](const auto& request) { return answer_request(request, options, *routes_); });
+    server_ = std::make_unique<HttpServer>(options.host, options.port, options.security,
+                                           [this, options](const auto& request) {
+                                             return answer_request(request, options, *routes_);
+                                           });
   } catch (const InputError& error) {
     throw InputError(
         fmt::format("cannot serve the status page on {}:{}: {}", host, options.port, error.what()));

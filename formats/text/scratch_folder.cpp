@@ -12,8 +12,7 @@
 namespace bydiv {
 namespace {
 
-constexpr char kScratchLockName[] = "lock";
-constexpr int kScratchLockFlags = O_RDWR | O_CREAT | O_NOFOLLOW;
+constexpr char kScratchLockName[] = ".bydiv-scratch-lock";
 
 bool is_own_folder(const std::filesystem::path& path) {
   struct stat status {};
@@ -24,9 +23,12 @@ void remove_abandoned_folders(const std::filesystem::path& parent, std::string_v
   std::error_code ignored;  // what cannot be removed is left for another time
   for (const auto& entry : std::filesystem::directory_iterator(parent, ignored)) {
     if (!entry.path().filename().string().starts_with(prefix) || !is_own_folder(entry)) continue;
-    const int lock =
-        open((entry.path() / kScratchLockName).c_str(), kScratchLockFlags | O_CLOEXEC, 0600);
-    if (lock < 0) continue;
+    const int lock = open((entry.path() / kScratchLockName).c_str(), O_RDWR | O_CLOEXEC);
+    if (lock < 0) {
+      // Either its maker died before it made the lock, and it is empty, or it is the user's own.
+      rmdir(entry.path().c_str());
+      continue;
+    }
     if (flock(lock, LOCK_EX | LOCK_NB) == 0) std::filesystem::remove_all(entry, ignored);
     close(lock);
   }
@@ -46,7 +48,7 @@ ScratchFolder::ScratchFolder(const std::filesystem::path& parent, std::string_vi
     }
     path_ = name;
     try {
-      flock(lock_.emplace(path_ / kScratchLockName, kScratchLockFlags).descriptor(), LOCK_EX);
+      flock(lock_.emplace(path_ / kScratchLockName, O_RDWR | O_CREAT).descriptor(), LOCK_EX);
     } catch (const std::system_error& error) {
       if (error.code() != std::errc::no_such_file_or_directory) throw;
     }

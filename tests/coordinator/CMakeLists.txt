@@ -10,4 +10,5 @@ bydiv_test(coordinator_test
           trust/witness_counts_test.cpp
   LIBRARIES bydiv_queries bydiv_rig)
 
+add_subdirectory(service)
 add_subdirectory(web)

@@ -222,6 +222,14 @@ TEST_F(Refusals, TokensDecideWhoMayDoWhat) {
   const auto worker = start_worker("a", as + "keys/worker.credentials --log-level debug");
   EXPECT_THAT(wait_for_job("23 --bits 1:10" + as + "keys/operator.credentials"),
               ElementsAre("23,47"));
+  const std::string reader = remote() + as + "keys/reader.credentials";
+  EXPECT_THAT(factor_lines(succeed("results --format csv" + reader)), ElementsAre("23,47"));
+  EXPECT_THAT(succeed("coverage 23" + reader), HasSubstr("23"));
+  succeed("status" + reader);
+  for (const std::string change :
+       {"submit 29 --bits 1:10", "cancel 1", "retry 1", "backup x.db", "worker --device cpu"}) {
+    expect_failure(change + reader, 1, "read-only");
+  }
   const std::string traces = coordinator_->err() + worker->err() + query(".dump") +
                              read_file(directory_ / "keys/coordinator.credentials");
   EXPECT_THAT(traces, Not(HasSubstr(secret)));

@@ -154,5 +154,28 @@ TEST(Store, WideNumbersKeepTheirValueAndOrder) {
   EXPECT_THROW((void)decode_findings(bytes.substr(0, bytes.size() - 1)), std::runtime_error);
 }
 
+TEST(Store, AReaderWithoutTheLogNoticesAWriter) {
+  using std::filesystem::perms;
+  const test::TempDir folder;
+  const auto file = folder / "a.db";
+  const auto write_once = [&] {
+    {
+      if (exists(file)) permissions(file, perms(0644));
+      Store writer(file);
+      add_event(writer, "one more");
+    }
+    permissions(file, perms(0444));
+  };
+  write_once();
+  last_write_time(file, last_write_time(file) - std::chrono::hours(1));
+  Store reader(file, Access::kReadOnly);
+  EXPECT_THAT([&] { reader.read([&](Connection&) { write_once(); }); },
+              testing::ThrowsMessage<StorageError>(testing::HasSubstr("try again")));
+  EXPECT_EQ(count_events(reader), 2);
+  write_once();
+  EXPECT_EQ(count_events(reader), 3);
+  EXPECT_FALSE(exists(folder / "a.db-wal"));
+}
+
 }  // namespace
 }  // namespace bydiv

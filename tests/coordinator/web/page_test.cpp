@@ -160,7 +160,7 @@ TEST_F(Page, ASearchServesItToo) {
       wait_until([&] { return get("/api/overview").body.find("M1000003") != std::string::npos; }));
 }
 
-TEST_F(Page, BeyondLoopbackItNeedsAnOperatorsToken) {
+TEST_F(Page, BeyondLoopbackItNeedsAToken) {
   const std::string port = page_.substr(page_.find(':'));
   const std::string everywhere = " --http 0.0.0.0" + port;
   for (const std::string command : {"coordinator --listen 127.0.0.1:0", "search 11 --bits 1:9"}) {
@@ -187,6 +187,7 @@ TEST_F(Page, BeyondLoopbackItNeedsAnOperatorsToken) {
   };
   EXPECT_EQ(status_with("Bearer " + token("operator")), 200);
   EXPECT_EQ(status_with(basic(token("operator"))), 200);
+  EXPECT_EQ(status_with("Bearer " + token("reader")), 200);
   EXPECT_EQ(status_with("Bearer " + token("worker")), 401);
   EXPECT_EQ(status_with(basic("wrong")), 401);
   EXPECT_EQ(http("https://127.0.0.1" + port, {"/"}).status, 401);
