@@ -1,12 +1,16 @@
 # Numbers, blocks, the cost model and the verifier.
 bydiv_library(bydiv_common
-  SOURCES block.cpp
+  SOURCES abilities.cpp
+          block.cpp
           cost.cpp
           exponent_set.cpp
           form.cpp
+          lattice.cpp
+          lattice_cost.cpp
           math/modular.cpp
           math/numbers.cpp
           math/primality.cpp
+          math/u256.cpp
           base/sha256.cpp
           verifier.cpp
           wide_factor.cpp

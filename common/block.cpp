@@ -1,5 +1,6 @@
 #include "common/block.h"
 
+#include <cmath>
 #include <iterator>
 #include <numeric>
 
@@ -12,18 +13,34 @@ Exponents Exponents::list(std::vector<u64> ascending) {
   return {span, Selection::kOnlyListed, std::move(ascending)};
 }
 
-std::optional<Interval<u128>> k_interval(const Range& range, u64 p, Form form) {
-  if (range.axis == Range::Axis::kK) return intersect(range.span, {1, form.last_k(kMaxU128, p)});
+std::optional<Interval<u256>> k_interval(const Range& range, u64 p, Form form) {
+  if (range.axis == Range::Axis::kK) return intersect(range.span, {1, form.last_k(kMaxU256, p)});
   if (range.span.last == 0) return std::nullopt;
-  const u128 first = range.span.first <= 1 ? 1 : form.last_k(range.span.first - 1, p) + 1;
-  const u128 last = form.last_k(range.span.last, p);
-  return first <= last ? std::optional(Interval<u128>{first, last}) : std::nullopt;
+  const u256 first = range.span.first <= 1 ? 1 : form.last_k(range.span.first - 1, p) + 1;
+  const u256 last = form.last_k(range.span.last, p);
+  return first <= last ? std::optional(Interval<u256>{first, last}) : std::nullopt;
 }
 
-Interval<u128> divisor_hull(const Block& block) {
+Interval<u256> divisor_hull(const Block& block) {
   if (block.range.axis == Range::Axis::kDivisor) return block.range.span;
   return {block.form.divisor(block.range.span.first, block.exponents.span.first),
           block.form.divisor(block.range.span.last, block.exponents.span.last)};
+}
+
+Interval<double> depth_in_bits(const Block& block) {
+  // The logarithm is exact at a power of 2. Elsewhere it moves inward by more than its rounding
+  // error.
+  constexpr double kMargin = 0x1p-42;
+  const auto logarithm = [](const u256& before, double inward) {
+    const int length = bit_length(before);
+    if (before == u256::ones(length)) return static_cast<double>(length);
+    return std::clamp<double>(std::log2(static_cast<double>(before) + 1) + inward, length - 1,
+                              length);
+  };
+  const auto hull = [&](u64 p) { return divisor_hull(with_exponents(block, Exponents::one(p))); };
+  const u256 first = std::max<u256>(hull(block.exponents.span.last).first, 1);
+  return {logarithm(first - 1, kMargin),
+          logarithm(hull(block.exponents.span.first).last, -kMargin)};
 }
 
 bool has_exponent(const Block& block, u64 exponent) {
@@ -44,14 +61,16 @@ std::vector<u64> list_exponents(const Block& block) {
   } else {
     all = primes_in(exponents.span);
   }
+  std::erase_if(all, [&](u64 exponent) { return !block.form.takes_listed(exponent); });
   if (exponents.listed.empty()) return all;
   std::vector<u64> kept;
   std::ranges::set_difference(all, exponents.listed, std::back_inserter(kept));
   return kept;
 }
 
-Interval<u128> extent(const Block& block, Cut cut) {
+Interval<u256> extent(const Block& block, Cut cut) {
   if (cut == Cut::kRange) return block.range.span;
+  if (cut == Cut::kClasses) return block.classes.value();
   return {block.exponents.span.first, block.exponents.span.last};
 }
 
@@ -63,10 +82,12 @@ Exponents narrowed(const Exponents& exponents, Interval<u64> span) {
       {std::ranges::lower_bound(listed, span.first), std::ranges::upper_bound(listed, span.last)}};
 }
 
-Block piece(const Block& block, Cut cut, Interval<u128> part) {
-  if (cut == Cut::kRange) return {block.exponents, {block.range.axis, part}, block.form};
+Block piece(const Block& block, Cut cut, Interval<u256> part) {
+  if (cut == Cut::kRange)
+    return {block.exponents, {block.range.axis, part}, block.form, block.classes};
+  if (cut == Cut::kClasses) return {block.exponents, block.range, block.form, part};
   const Interval<u64> span{static_cast<u64>(part.first), static_cast<u64>(part.last)};
-  return with_exponents(block, narrowed(block.exponents, span));
+  return {narrowed(block.exponents, span), block.range, block.form, block.classes};
 }
 
 void keep_first_of_each_exponent(std::vector<Hit>& hits) {

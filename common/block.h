@@ -1,4 +1,5 @@
-// What is searched. A candidate divisor of 2^p - 1 is q = 2kp + 1, with k >= 1 and q < 2^128.
+// What is searched. A candidate divisor of 2^p - 1 is q = 2kp + 1, with k >= 1 and q < 2^256.
+// form.h has the other kinds of number.
 #pragma once
 
 #include <compare>
@@ -29,11 +30,11 @@ struct Range {
   enum class Axis { kDivisor, kK };
 
   Axis axis = Axis::kDivisor;
-  Interval<u128> span{};
+  Interval<u256> span{};
 
-  // 2^low <= q < 2^high, for 0 <= low < high <= 128.
+  // 2^low <= q < 2^high, for 0 <= low < high <= 256.
   [[nodiscard]] static Range bits(int low, int high) {
-    return {Axis::kDivisor, {u128{1} << low, all_ones(high)}};
+    return {Axis::kDivisor, {u256{1} << low, u256::ones(high)}};
   }
 
   friend bool operator==(const Range&, const Range&) = default;
@@ -44,13 +45,17 @@ struct Block {
   Exponents exponents;
   Range range;
   Form form = {};
+  // Only in a part of a lattice pass, which has one exponent: the block then holds just the
+  // divisors at these positions of the pass (see lattice.h). The ledger never holds such a block.
+  std::optional<Interval<u256>> classes = {};
 
   friend bool operator==(const Block&, const Block&) = default;
 };
 
 // The ladder takes one exponent and tries its k. The stepper takes one prime q below 2^64 and walks
-// the exponents; composite blocks need it.
-enum class Method { kLadder, kStepper };
+// the exponents; composite blocks need it. The lattice takes one exponent, and tries only the
+// divisors that have the shape of a factor; its tasks, and no others, have `classes`.
+enum class Method { kLadder, kStepper, kLattice };
 
 // No residue is a witness at this level.
 inline constexpr int kNoWitnesses = 128;
@@ -67,7 +72,7 @@ struct Task {
 // A factor or a witness.
 struct Hit {
   u64 exponent = 0;
-  u128 divisor = 0;
+  u256 divisor = 0;
 
   // NOLINTNEXTLINE(modernize-use-nullptr): it misreads the comparison that the compiler writes
   friend auto operator<=>(const Hit&, const Hit&) = default;
@@ -89,39 +94,43 @@ void append_findings(Findings& all, Findings more);
 void sort_findings(Findings& findings);
 
 // The k of exponent p that `range` holds, if any.
-[[nodiscard]] std::optional<Interval<u128>> k_interval(const Range& range, u64 p, Form form);
+[[nodiscard]] std::optional<Interval<u256>> k_interval(const Range& range, u64 p, Form form);
 
 // Where a divisor lies on the axis of the block's range: its k, or the divisor itself.
-[[nodiscard]] inline u128 position_of(const Block& block, const Hit& hit) {
+[[nodiscard]] inline u256 position_of(const Block& block, const Hit& hit) {
   return block.range.axis == Range::Axis::kK ? block.form.last_k(hit.divisor, hit.exponent)
                                              : hit.divisor;
 }
 
-// The block's range and form, for one exponent or for others.
+// The block's range and form without its classes, for one exponent or for others.
 [[nodiscard]] inline Block with_exponents(const Block& block, Exponents exponents) {
   return {std::move(exponents), block.range, block.form};
 }
 
 // The smallest interval of q that holds the whole block.
-[[nodiscard]] Interval<u128> divisor_hull(const Block& block);
+[[nodiscard]] Interval<u256> divisor_hull(const Block& block);
+
+// The bit levels between which every exponent of the block has all its divisors, as logarithms that
+// are rounded inward: neither claims a divisor that the block lacks.
+[[nodiscard]] Interval<double> depth_in_bits(const Block& block);
 
 [[nodiscard]] bool has_exponent(const Block& block, u64 exponent);
 
 // Every exponent of the block, ascending. The caller keeps the span to a size that fits in memory.
 [[nodiscard]] std::vector<u64> list_exponents(const Block& block);
 
-// A block is divided, and progress in it is counted, along one of its two sides.
-enum class Cut { kRange, kExponents };
+// A block is divided, and progress in it is counted, along one of its sides.
+enum class Cut { kRange, kExponents, kClasses };
 
-[[nodiscard]] Interval<u128> extent(const Block& block, Cut cut);
+[[nodiscard]] Interval<u256> extent(const Block& block, Cut cut);
 
 // The same selection over another span.
 [[nodiscard]] Exponents narrowed(const Exponents& exponents, Interval<u64> span);
 
 // The piece of `block` over `part`, which lies inside extent(block, cut). It may hold no exponent.
-[[nodiscard]] Block piece(const Block& block, Cut cut, Interval<u128> part);
+[[nodiscard]] Block piece(const Block& block, Cut cut, Interval<u256> part);
 
-[[nodiscard]] inline Task task_piece(const Task& task, Cut cut, Interval<u128> part) {
+[[nodiscard]] inline Task task_piece(const Task& task, Cut cut, Interval<u256> part) {
   return {piece(task.block, cut, part), task.method, task.witness_bits};
 }
 

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <span>
 
+#include "common/lattice.h"
+#include "common/lattice_cost.h"
 #include "common/math/primality.h"
 
 namespace bydiv {
@@ -15,18 +17,25 @@ struct BlockView {
   std::span<const u64> listed;
   Range range;
   Form form;
+  std::optional<Interval<u256>> classes;
 
   explicit BlockView(const Block& block)
       : span(block.exponents.span),
         selection(block.exponents.selection),
         listed(block.exponents.listed),
         range(block.range),
-        form(block.form) {}
+        form(block.form),
+        classes(block.classes) {}
 
-  [[nodiscard]] BlockView prefix(Cut cut, u128 last) const {
+  // The block without its list. It is the same block if it has classes.
+  [[nodiscard]] Block outline() const { return {{span}, range, form, classes}; }
+
+  [[nodiscard]] BlockView prefix(Cut cut, u256 last) const {
     BlockView view = *this;
     if (cut == Cut::kRange) {
       view.range.span.last = last;
+    } else if (cut == Cut::kClasses) {
+      view.classes.value().last = last;
     } else {
       view.span.last = static_cast<u64>(last);
       view.listed = {listed.begin(), std::ranges::upper_bound(listed, view.span.last)};
@@ -84,7 +93,7 @@ double count_exponents(const BlockView& view) {
   return sum_over_exponents(view, [](u64) { return 1.0; });
 }
 
-double divisor_at(const BlockView& view, u128 k, u64 p) {
+double divisor_at(const BlockView& view, u256 k, u64 p) {
   return static_cast<double>(k) * static_cast<double>(view.form.step(p)) + 1;
 }
 
@@ -97,12 +106,10 @@ double sum_over_k(const BlockView& view, const Term& term) {
   });
 }
 
-Interval<u128> hull_of(const BlockView& view) {
-  return divisor_hull({{view.span}, view.range, view.form});
-}
+Interval<u256> hull_of(const BlockView& view) { return divisor_hull(view.outline()); }
 
 double count_prime_divisors(const BlockView& view) {
-  const Interval<u128> q = hull_of(view);
+  const Interval<u256> q = hull_of(view);
   return q.size() / std::max(1.0, std::log(static_cast<double>(q.last)) - 1);
 }
 
@@ -120,23 +127,25 @@ double count_hits(const BlockView& view, int witness_bits) {
     const double high = std::max(static_cast<double>(view.range.span.last), low);
     return count_exponents(view) * (std::log(high / low) / 2 + count_prime_divisors(view) * share);
   }
-  return sum_over_k(view, [&](Interval<u128> k, u64 p) {
+  const double tested = view.classes ? tested_share(view.outline()) : 1;
+  return sum_over_k(view, [&](Interval<u256> k, u64 p) {
     const double low = divisor_at(view, k.first, p);
     const double high = divisor_at(view, k.last + 1, p);
     // Past 2^(p + T) the residue is 2^p itself, and every prime is a witness.
-    const bool all = std::log2(high) > static_cast<double>(p) + witness_bits;
-    return factors_between(low, high) + k.size() / std::log(high) * (all ? 1 : share);
+    const bool all = std::log2(high) > static_cast<double>(view.form.power(p)) + witness_bits;
+    return factors_between(low, high) + tested * k.size() / std::log(high) * (all ? 1 : share);
   });
 }
 
 // The cost of one k, by the operations that each width's ladder needs.
-double cost_of_one_k(double divisor_bits, u64 p) {
-  const double width = divisor_bits <= 50   ? 0.4
-                       : divisor_bits <= 64 ? 0.9
-                       : divisor_bits <= 81 ? 1
-                       : divisor_bits <= 92 ? 1.2
-                                            : 4;
-  return width * std::max(bit_length(p) - 3, 4) / 25;
+double cost_of_one_k(double divisor_bits, const u256& power) {
+  const double width = divisor_bits <= 50    ? 0.4
+                       : divisor_bits <= 64  ? 0.9
+                       : divisor_bits <= 81  ? 1
+                       : divisor_bits <= 92  ? 1.2
+                       : divisor_bits <= 128 ? 4
+                                             : 4 * std::pow(std::ceil(divisor_bits / 32) / 4, 2);
+  return width * std::max(bit_length(power) - 3, 4) / 25;
 }
 
 double count_cost(const BlockView& view, Method method) {
@@ -148,9 +157,18 @@ double count_cost(const BlockView& view, Method method) {
     return exponents * kExponentCost +
            count_prime_divisors(view) * (kDivisorCost + exponents * kStepCost);
   }
-  return exponents * kExponentCost + sum_over_k(view, [&](Interval<u128> k, u64 p) {
-           return k.size() * cost_of_one_k(std::log2(divisor_at(view, k.last, p)), p);
-         });
+  const double ladder = sum_over_k(view, [&](Interval<u256> k, u64 p) {
+    return k.size() * cost_of_one_k(std::log2(divisor_at(view, k.last, p)), view.form.power(p));
+  });
+  return exponents * kExponentCost + (view.classes ? lattice_cost(view.outline(), ladder) : ladder);
+}
+
+// The part of its range that a block counts for. The parts of a pass count by their cost, so that a
+// device's rate is the same in each strand.
+double credited_share(const Block& block) {
+  if (!block.classes) return 1;
+  const double ladder = cost(with_exponents(block, block.exponents), Method::kLadder);
+  return lattice_cost(block, ladder) / lattice_cost(whole_pass(block), ladder);
 }
 
 }  // namespace
@@ -160,27 +178,29 @@ double exponent_count(const Block& block) { return count_exponents(BlockView(blo
 double k_count(const Block& block) {
   const BlockView view(block);
   if (!block.form.has_k()) return count_exponents(view) * count_prime_divisors(view);
-  return sum_over_k(view, [](Interval<u128> k, u64) { return k.size(); });
+  return credited_share(block) * sum_over_k(view, [](Interval<u256> k, u64) { return k.size(); });
 }
 
 double ghz_days(const Block& block) {
-  if (!block.form.has_k()) return 0;
+  if (block.form != Form::kMersenne && block.form != Form::kWagstaff) return 0;
   struct Band {
     int low_bits;
     int high_bits;
     double credit;  // a whole bit level b earns credit * 2^(b - 48) * 1680 / p
   };
-  static constexpr Band kBands[] = {{0, 62, 0.011160}, {62, 64, 0.017832}, {64, 128, 0.016968}};
-  return sum_over_k(BlockView(block), [](Interval<u128> k, u64 p) {
-    double sum = 0;
-    for (const Band& band : kBands) {
-      const auto in_band =
-          k_interval(Range::bits(band.low_bits, band.high_bits), p, Form::kMersenne);
-      const auto both = in_band ? intersect(k, *in_band) : std::nullopt;
-      if (both) sum += both->size() * band.credit * 1680 * 0x1p-46;  // a level has 2^(b - 2) / p k
-    }
-    return sum;
-  });
+  static constexpr Band kBands[] = {
+      {0, 62, 0.011160}, {62, 64, 0.017832}, {64, kMaxDivisorBits, 0.016968}};
+  return credited_share(block) * sum_over_k(BlockView(block), [](Interval<u256> k, u64 p) {
+           double sum = 0;
+           for (const Band& band : kBands) {
+             const auto in_band =
+                 k_interval(Range::bits(band.low_bits, band.high_bits), p, Form::kMersenne);
+             const auto both = in_band ? intersect(k, *in_band) : std::nullopt;
+             if (both)
+               sum += both->size() * band.credit * 1680 * 0x1p-46;  // a level has 2^(b - 2) / p k
+           }
+           return sum;
+         });
 }
 
 double expected_hits(const Task& task) {
@@ -195,18 +215,24 @@ Amount amount_of(const Block& block, Method method) {
 
 Method cheaper_method(const Block& block) {
   if (!block.form.has_k()) return Method::kStepper;
-  if (divisor_hull(block).last > kMaxU64) return Method::kLadder;
+  if (block.form != Form::kMersenne || divisor_hull(block).last > kMaxU64) return Method::kLadder;
   return cost(block, Method::kStepper) < cost(block, Method::kLadder) ? Method::kStepper
                                                                       : Method::kLadder;
 }
 
-u128 prefix_last(const Task& task, Cut cut, const Budget& budget) {
+bool lattice_is_cheaper(const Block& block) {
+  constexpr double kMargin = 0.95;  // for the model's error, and for the pass's audits
+  return has_lattice(block.form) && bit_length(divisor_hull(block).last) <= kLatticeBits &&
+         cost(whole_pass(block), Method::kLattice) < kMargin * cost(block, Method::kLadder);
+}
+
+u256 prefix_last(const Task& task, Cut cut, const Budget& budget) {
   const BlockView whole(task.block);
-  const auto fits = [&](u128 last) {
+  const auto fits = [&](u256 last) {
     const BlockView view = whole.prefix(cut, last);
     return count_cost(view, task.method) <= budget.cost &&
            count_hits(view, task.witness_bits) <= budget.hits &&
-           (cut == Cut::kRange || count_exponents(view) <= budget.exponents);
+           (cut != Cut::kExponents || count_exponents(view) <= budget.exponents);
   };
   const auto [first, last] = extent(task.block, cut);
   if (fits(last)) return last;
@@ -215,11 +241,11 @@ u128 prefix_last(const Task& task, Cut cut, const Budget& budget) {
   int low_bits = 0;
   for (int high_bits = bit_length(last - first); high_bits - low_bits > 1;) {
     const int bits = (low_bits + high_bits) / 2;
-    (fits(first + all_ones(bits)) ? low_bits : high_bits) = bits;
+    (fits(first + u256::ones(bits)) ? low_bits : high_bits) = bits;
   }
-  u128 low = all_ones(low_bits);
-  for (u128 high = std::min(all_ones(low_bits + 1), last - first); high - low > 1 + low / 256;) {
-    const u128 middle = low + (high - low) / 2;
+  u256 low = u256::ones(low_bits);
+  for (u256 high = std::min(u256::ones(low_bits + 1), last - first); high - low > 1 + low / 256;) {
+    const u256 middle = low + (high - low) / 2;
     (fits(first + middle) ? low : high) = middle;
   }
   return first + low;

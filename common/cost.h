@@ -12,14 +12,14 @@ namespace bydiv {
 // divisor.
 [[nodiscard]] double k_count(const Block& block);
 
-// The credit that GIMPS gives for the block; 0 for a composite one.
+// The credit that GIMPS gives for the block. Wagstaff numbers count alike; other forms get 0.
 [[nodiscard]] double ghz_days(const Block& block);
 
 // The factors and witnesses that the task will report; on the high side where that is uncertain.
 [[nodiscard]] double expected_hits(const Task& task);
 
 // Device time, in units of one k of a long 76-bit search of a 28-bit exponent. A device's speed is
-// cost per second.
+// cost per second. Only a block with classes costs what the lattice does.
 [[nodiscard]] double cost(const Block& block, Method method);
 
 // The size of some work, in each of the three measures above.
@@ -38,8 +38,11 @@ struct Amount {
 
 [[nodiscard]] Amount amount_of(const Block& block, Method method);
 
-// The cheaper method among those that can search the block.
+// The cheaper of the ladder and the stepper, among those that can search the block.
 [[nodiscard]] Method cheaper_method(const Block& block);
+
+// Whether a lattice pass can search a block of one exponent, and costs less than the ladder.
+[[nodiscard]] bool lattice_is_cheaper(const Block& block);
 
 struct Budget {
   double cost = 0;
@@ -49,6 +52,6 @@ struct Budget {
 
 // The end of the longest prefix of the task along `cut` that fits the budget. At least one position
 // long, so it can exceed the budget: a caller then cuts that piece along its other side.
-[[nodiscard]] u128 prefix_last(const Task& task, Cut cut, const Budget& budget);
+[[nodiscard]] u256 prefix_last(const Task& task, Cut cut, const Budget& budget);
 
 }  // namespace bydiv

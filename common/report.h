@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "common/abilities.h"
 #include "common/base/time.h"
 #include "common/block.h"
 
@@ -19,6 +20,7 @@ struct Registration {
   std::string program_version;
   double speed = 0;
   double other_arithmetic_speed = 0;
+  Abilities abilities = {};
 };
 
 // A lease as its worker sees it.
@@ -33,11 +35,11 @@ struct Offer {
 
 // What a device has searched and found under a lease since its last report.
 struct Report {
-  enum class Ending { kNone, kReleased, kFailed };
+  enum class Ending { kNone, kReleased, kFailed, kMiscomputed };
 
   i64 session = 0;
   i64 lease = 0;
-  std::optional<Interval<u128>> searched = {};
+  std::optional<Interval<u256>> searched = {};
   Findings findings = {};
   Seconds busy{};
   u64 slices = 0;
@@ -48,7 +50,7 @@ struct Report {
 
 // The coordinator's answer to a report.
 struct Receipt {
-  std::optional<Interval<u128>> wanted;  // the positions still to search; nothing once it is closed
+  std::optional<Interval<u256>> wanted;  // the positions still to search; nothing once it is closed
   std::vector<i64> closed;               // those of the device's other leases that are closed
 };
 

@@ -1,24 +1,22 @@
 #include "common/verifier.h"
 
+#include "common/lattice.h"
 #include "common/math/primality.h"
 
 namespace bydiv {
 namespace {
 
-// Every prime factor of 2^p - 1 is above 2p when p is an odd prime. A divisor below (2p)^2 has no
-// room for two of them, which spares most factors of a sweep the primality test.
+// Every prime factor of 2^p - 1 is above 2p when p is an odd prime, and so is that of any other
+// form with prime exponents. A divisor 2kp + 1 below (2p)^2 has no room for two of them, which
+// spares most factors of a sweep the primality test.
 bool divisor_is_prime(const Hit& hit, bool exponent_is_prime) {
   const u128 p = hit.exponent;
-  return (exponent_is_prime && p > 2 && hit.divisor / 4 < p * p) || is_prime(hit.divisor);
+  return (exponent_is_prime && p > 3 && (hit.divisor >> 2) < p * p) || is_prime(hit.divisor);
 }
 
 Verdict judge_factor(const Hit& hit, Form form, bool exponent_is_prime) {
-  if (hit.exponent == 0 || hit.divisor < 3 || form.residue(hit.divisor, hit.exponent) != 1) {
-    return Verdict::kDoesNotDivide;
-  }
-  if (hit.divisor == form.value(hit.exponent)) {
-    return Verdict::kNotProper;
-  }
+  if (!form.divides(hit.divisor, hit.exponent)) return Verdict::kDoesNotDivide;
+  if (form.is_the_number(hit.divisor, hit.exponent)) return Verdict::kNotProper;
   return divisor_is_prime(hit, exponent_is_prime) ? Verdict::kValid : Verdict::kNotPrime;
 }
 
@@ -45,7 +43,7 @@ std::string_view describe(Verdict verdict) {
 bool in_block(const Block& block, const Hit& hit) {
   if (hit.divisor == 0 || !has_exponent(block, hit.exponent)) return false;
   const bool on_step = !block.form.has_k() || block.form.k_of(hit.divisor, hit.exponent) > 0;
-  return on_step && block.range.span.contains(position_of(block, hit));
+  return on_step && block.range.span.contains(position_of(block, hit)) && in_classes(block, hit);
 }
 
 Verdict check_factor(const Hit& hit, Form form) { return judge_factor(hit, form, false); }
@@ -58,10 +56,10 @@ Verdict check_factor(const Block& block, const Hit& hit) {
 
 Verdict check_witness(const Block& block, const Hit& hit, int witness_bits) {
   if (!in_block(block, hit)) return Verdict::kOutsideBlock;
-  const u128 q = hit.divisor;
+  const u256& q = hit.divisor;
   const bool too_regular = !block.form.has_k() && hit.exponent < kFirstCompositeWitnessExponent;
   if (too_regular || !block.form.allows_mod_8(q) || witness_bits >= kNoWitnesses ||
-      block.form.residue(q, hit.exponent) > (q - 1) >> witness_bits) {
+      block.form.residue(q, hit.exponent) > ((q - 1) >> witness_bits)) {
     return Verdict::kNotWitness;
   }
   return is_prime(q) ? Verdict::kValid : Verdict::kNotPrime;

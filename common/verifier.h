@@ -22,15 +22,15 @@ enum class Verdict {
 // Whether the block holds the hit's exponent and its divisor.
 [[nodiscard]] bool in_block(const Block& block, const Hit& hit);
 
-// A factor is a prime, proper divisor of 2^exponent - 1. The exponent need not be prime.
+// A factor is a prime, proper divisor of the form's number. The exponent need not be prime.
 [[nodiscard]] Verdict check_factor(const Hit& hit, Form form = Form::kMersenne);
 [[nodiscard]] Verdict check_factor(const Block& block, const Hit& hit);
 
 // Smaller exponents of a composite block have no witnesses: their residues are far from random.
 inline constexpr u64 kFirstCompositeWitnessExponent = 256;
 
-// A witness at level T is a prime q of the block with (2^p mod q) * 2^T < q. For a prime exponent,
-// q = 2kp + 1 and is 1 or 7 mod 8. In a composite block q is any odd prime.
+// A witness at level T is a prime q of the block with Form::residue() * 2^T < q, in a class mod 8
+// that the form allows. In a block with classes, it also has the shape that the lattice asks for.
 [[nodiscard]] Verdict check_witness(const Block& block, const Hit& hit, int witness_bits);
 
 }  // namespace bydiv

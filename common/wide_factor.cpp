@@ -14,7 +14,7 @@ bool is_big_prime(const mpz_class& n) {
 
 bool divides_mersenne(u64 exponent, const mpz_class& divisor) {
   if (divisor < 3 || mpz_even_p(divisor.get_mpz_t())) return false;
-  if (fits_u128(divisor)) return pow2_mod(exponent, from_big(divisor)) == 1;
+  if (fits_u256(divisor)) return pow2_mod(exponent, from_big(divisor)) == 1;
   mpz_class residue = 2;
   mpz_powm_ui(residue.get_mpz_t(), residue.get_mpz_t(), exponent, divisor.get_mpz_t());
   return residue == 1;

@@ -1,17 +1,12 @@
-// Factors of any size. No search finds one of 2^128 or more, but imported results hold them.
+// Factors of any size. No search finds one of 2^256 or more, but imported results hold them.
 #pragma once
 
-#include <gmpxx.h>
-
+#include "common/math/big.h"
 #include "common/verifier.h"
 
 namespace bydiv {
 
 inline constexpr size_t kMaxFactorDigits = 1000;
-
-[[nodiscard]] inline bool fits_u128(const mpz_class& n) {
-  return mpz_sizeinbase(n.get_mpz_t(), 2) <= 128;
-}
 
 // As is_prime().
 [[nodiscard]] bool is_big_prime(const mpz_class& n);

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "common/cost.h"
+#include "common/lattice.h"
 #include "common/math/primality.h"
 
 namespace bydiv {
@@ -35,7 +36,7 @@ double weight_of_k(u64 k, const std::vector<u64>& odd_primes) {
 }
 
 // Requires an interval on one side of kTabulatedK.
-double weight_of(Interval<u128> k) {
+double weight_of(Interval<u256> k) {
   static const std::vector<double> sums = [] {
     const std::vector<u64> odd_primes = primes_in({3, kTabulatedK});
     std::vector<double> table{0};
@@ -49,17 +50,17 @@ double weight_of(Interval<u128> k) {
 }
 
 // The mean count for one exponent p, and what one k near the start adds to it.
-std::pair<double, double> expect_for_exponent(double p, Interval<u128> k, int witness_bits) {
+std::pair<double, double> expect_for_exponent(double p, Interval<u256> k, int witness_bits) {
   const auto chance_at = [&](double at) {
     const double q = 2 * at * p + 1;
     const double small_residue = std::max(0.0, std::ldexp(1.0, -witness_bits) - 2 / q);
     return small_residue / std::log(q) * p / (p - 1);
   };
   double mean = 0;
-  for (u128 first = k.first;;) {
-    u128 last = first + std::min(first / 8, k.last - first);
-    if (first <= kTabulatedK) last = std::min<u128>(last, kTabulatedK);
-    const u128 middle = first + (last - first) / 2;
+  for (u256 first = k.first;;) {
+    u256 last = first + std::min(first / 8, k.last - first);
+    if (first <= kTabulatedK) last = std::min<u256>(last, kTabulatedK);
+    const u256 middle = first + (last - first) / 2;
     mean += weight_of({first, last}) * chance_at(static_cast<double>(middle));
     if (last == k.last) break;
     first = last + 1;
@@ -85,10 +86,23 @@ std::span<const u64> stratum_of(std::span<const u64> exponents, const Block& blo
 bool residues_wrap_often(const Block& block) {
   const u64 p = block.exponents.span.first;
   if (!block.form.has_k() || p >= kFirstCountedExponent) return true;
-  const Interval<u128> q = divisor_hull(with_exponents(block, Exponents::one(p)));
+  const Interval<u256> q = divisor_hull(with_exponents(block, Exponents::one(p)));
   const double wraps = std::ldexp(q.size(), static_cast<int>(p)) /
                        (static_cast<double>(q.first) + 1) / (static_cast<double>(q.last) + 1);
   return wraps >= 16;
+}
+
+// What a part of a lattice pass holds of the witnesses of its whole range. The classes of a strand
+// hold equal shares, except that one may be empty and two are half full.
+Expectation share_in_classes(const Expectation& whole, const Block& block) {
+  const double share = tested_share(block);
+  double slack = whole.slack * share;
+  for (const Strand strand : {Strand::kGauss, Strand::kEisenstein}) {
+    if (!positions_in(block, strand)) continue;
+    const u256 first = strand_positions(strand, block.exponents.span.first).first;
+    slack += whole.mean * tested_share(piece(block, Cut::kClasses, {first, first + 1}));
+  }
+  return {whole.mean * share, slack};
 }
 
 }  // namespace
@@ -124,7 +138,7 @@ Expectation expect_witnesses(const Block& block, int witness_bits) {
     total.mean += count * mean;
     if (!weights_hold || k->last > kTabulatedK) total.slack += count * kSlackInK * one_k;
   }
-  return total;
+  return block.classes ? share_in_classes(total, block) : total;
 }
 
 int choose_witness_bits(const Block& block, double fewest) {

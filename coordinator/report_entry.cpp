@@ -21,7 +21,7 @@ void store_factors(Transaction& tx, const CheckedReport& checked, const std::opt
                    const std::optional<Session>& session) {
   const Provenance provenance{tx.now, session ? session->worker : "unknown",
                               lease ? std::optional(lease->job) : std::nullopt,
-                              checked.prime_exponents};
+                              checked.prime_exponents, checked.form};
   if (insert_factors(tx.db, checked.true_factors, provenance) > 0) tx.jobs_have_news = true;
   if (lease && !checked.true_factors.empty()) {
     review_closed(tx, call_off_above(tx, lease->job, checked.true_factors));

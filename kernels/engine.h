@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/block.h"
+#include "common/abilities.h"
 
 namespace bydiv {
 
@@ -29,6 +29,9 @@ class SearchEngine {
   virtual ~SearchEngine() = default;
 
   [[nodiscard]] virtual const Device& device() const = 0;
+
+  // The methods, forms and widths that search() takes.
+  [[nodiscard]] virtual Abilities abilities() const { return {}; }
 
   // What kAuto stands for: the arithmetic asked for, or else the one that timed faster here.
   [[nodiscard]] virtual Arithmetic arithmetic() const = 0;

@@ -18,8 +18,8 @@ Findings sort_ascending_hits(const Task& task, std::span<const Hit> hits) {
   for (const Hit& hit : hits) {
     block.exponents.span = {hit.exponent, hit.exponent};
     block.exponents.listed[0] = hit.exponent;
-    const u128 residue = block.form.residue(hit.divisor, hit.exponent);
-    const u128 limit = task.witness_bits < kNoWitnesses ? hit.divisor >> task.witness_bits : 0;
+    const u256 residue = block.form.residue(hit.divisor, hit.exponent);
+    const u256 limit = task.witness_bits < kNoWitnesses ? hit.divisor >> task.witness_bits : 0;
     if (residue / 2 > limit) {
       throw DeviceError(fmt::format("the device computed a wrong residue of 2^{} modulo {}",
                                     hit.exponent, hit.divisor));

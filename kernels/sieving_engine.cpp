@@ -56,7 +56,7 @@ double SievingEngine::speed(Arithmetic arithmetic) {
 }
 
 Findings SievingEngine::search(const Task& task, Arithmetic arithmetic) {
-  const Interval<u128> divisors = divisor_hull(task.block);
+  const Interval<u128> divisors = narrow(divisor_hull(task.block));
   const bool stepper = task.method == Method::kStepper;
   if (stepper && divisors.last > kMaxU64) {
     throw std::out_of_range("the stepper takes divisors below 2^64");

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "common/base/errors.h"
+#include "common/lattice.h"
 #include "common/limits.h"
 #include "common/math/primality.h"
 #include "proto/bydiv/v1/results.pb.h"
@@ -20,15 +23,25 @@ static_assert(v1::Exponents::SELECTION_ONLY_LISTED == int(Exponents::Selection::
 static_assert(v1::Exponents::SELECTION_EXCEPT_LISTED == int(Exponents::Selection::kExceptListed));
 static_assert(v1::Block::AXIS_K == int(Range::Axis::kK));
 static_assert(v1::Lease::CUT_EXPONENTS == int(Cut::kExponents));
+static_assert(v1::Lease::CUT_CLASSES == int(Cut::kClasses));
+static_assert(v1::FORM_WAGSTAFF == int(Form::kWagstaff) && v1::FORM_FERMAT == int(Form::kFermat));
+static_assert(v1::Form_ARRAYSIZE == Form::kKinds);
+static_assert(v1::METHOD_LATTICE == int(Method::kLattice) + 1);  // METHOD_AUTO comes first
+
+u256 from_words(const std::array<u64, 4>& words) {
+  return u256::of_halves(u128{words[3]} << 64 | words[2], u128{words[1]} << 64 | words[0]);
+}
 
 }  // namespace
 
-void to_proto(u128 value, v1::Uint128* out) {
-  out->set_low(static_cast<u64>(value));
-  out->set_high(static_cast<u64>(value >> 64));
+void to_proto(u256 value, v1::Uint128* out) {
+  out->set_low(value.word(0));
+  out->set_high(value.word(1));
+  out->set_third(value.word(2));
+  out->set_fourth(value.word(3));
 }
 
-void to_proto(Interval<u128> span, v1::Span* out) {
+void to_proto(Interval<u256> span, v1::Span* out) {
   to_proto(span.first, out->mutable_first());
   to_proto(span.last, out->mutable_last());
 }
@@ -49,7 +62,8 @@ void to_proto(const Block& block, v1::Block* out) {
   to_proto(block.exponents, out->mutable_exponents());
   out->set_axis(static_cast<v1::Block::Axis>(block.range.axis));
   to_proto(block.range.span, out->mutable_range());
-  out->set_composite(block.form == Form::kComposite);
+  set_form(block.form, out);
+  if (block.classes) to_proto(*block.classes, out->mutable_classes());
 }
 
 void to_proto(const Assignment& assignment, v1::GimpsAssignment* out) {
@@ -69,27 +83,62 @@ void to_proto(const Task& task, v1::Task* out) {
 
 void to_proto(std::span<const Hit> hits, v1::Hits* out) {
   out->Clear();
-  const bool wide = std::ranges::any_of(hits, [](const Hit& hit) { return hit.divisor > kMaxU64; });
+  u256 all_bits = 1;
+  for (const Hit& hit : hits) all_bits = all_bits | hit.divisor;
+  const int words = (bit_length(all_bits) + 63) / 64;
+  const std::array columns{out->mutable_divisors_low(), out->mutable_divisors_high(),
+                           out->mutable_divisors_third(), out->mutable_divisors_fourth()};
   u64 previous = 0;
   for (const Hit& hit : hits) {
     out->add_exponent_gaps(hit.exponent - previous);
     previous = hit.exponent;
-    out->add_divisors_low(static_cast<u64>(hit.divisor));
-    if (wide) out->add_divisors_high(static_cast<u64>(hit.divisor >> 64));
+    for (int word = 0; word < words; ++word) columns.at(word)->Add(hit.divisor.word(word));
   }
 }
 
 v1::Lease_Cut to_proto(Cut cut) { return static_cast<v1::Lease_Cut>(cut); }
 
 v1::Method to_proto(std::optional<Method> method) {
-  if (!method) return v1::METHOD_AUTO;
-  return *method == Method::kLadder ? v1::METHOD_LADDER : v1::METHOD_STEPPER;
+  return method ? static_cast<v1::Method>(static_cast<int>(*method) + 1) : v1::METHOD_AUTO;
 }
 
-u128 from_proto(const v1::Uint128& message) { return u128{message.high()} << 64 | message.low(); }
+v1::Form to_proto(Form form) { return static_cast<v1::Form>(form.kind()); }
 
-Interval<u128> from_proto(const v1::Span& message) {
-  const Interval<u128> span{from_proto(message.first()), from_proto(message.last())};
+void to_proto(const Abilities& abilities, v1::Abilities* out) {
+  for (const Method method : {Method::kLadder, Method::kStepper, Method::kLattice}) {
+    if (abilities.knows(method)) out->add_methods(to_proto(method));
+  }
+  for (int kind = 0; kind < Form::kKinds; ++kind) {
+    const Form form = static_cast<Form::Kind>(kind);
+    if (abilities.knows(form)) out->add_forms(to_proto(form));
+  }
+  out->set_divisor_bits(abilities.divisor_bits);
+}
+
+Abilities from_proto(const v1::Abilities& message) {
+  Abilities abilities{0, 0,
+                      static_cast<int>(std::min<u32>(message.divisor_bits(), kMaxDivisorBits))};
+  for (const int method : message.methods()) {
+    if (!v1::Method_IsValid(method) || method == v1::METHOD_AUTO) continue;
+    abilities.methods |= Abilities::bit(static_cast<Method>(method - 1));
+  }
+  for (const int kind : message.forms()) {
+    if (v1::Form_IsValid(kind)) abilities.forms |= Abilities::bit(static_cast<Form::Kind>(kind));
+  }
+  return abilities;
+}
+
+Form from_proto(v1::Form form) {
+  require(v1::Form_IsValid(form), "unknown form");
+  return static_cast<Form::Kind>(form);
+}
+
+u256 from_proto(const v1::Uint128& message) {
+  return from_words({message.low(), message.high(), message.third(), message.fourth()});
+}
+
+Interval<u256> from_proto(const v1::Span& message) {
+  const Interval<u256> span{from_proto(message.first()), from_proto(message.last())};
   require(span.first <= span.last, "a range is reversed");
   return span;
 }
@@ -119,19 +168,20 @@ Block from_proto(const v1::Block& message) {
   Block block{from_proto(message.exponents()),
               {static_cast<Range::Axis>(message.axis()), from_proto(message.range())},
               form_of(message)};
-  if (!block.form.has_k()) {
-    require(block.range.axis == Range::Axis::kDivisor,
-            "factors of composite exponents need not be 2kn + 1: give bits or divisors, not k");
-    require(block.range.span.last <= kMaxU64,
-            "composite exponents are searched for divisors below 2^64 only");
+  check_searchable(block, std::nullopt);
+  if (message.has_classes()) {
+    const auto [p, last] = block.exponents.span;
+    block.classes = from_proto(message.classes());
+    require(p == last && block.classes->last <= pass_positions(p).last,
+            "classes must be those of one exponent");
   }
   return block;
 }
 
 Assignment from_proto(const v1::GimpsAssignment& message) {
   require(is_prime(message.exponent()), "an assignment's exponent must be prime");
-  require(message.bit_lo() < message.bit_hi() && message.bit_hi() <= 128,
-          "an assignment's bit levels must ascend, up to 128");
+  require(message.bit_lo() < message.bit_hi() && message.bit_hi() <= kMaxDivisorBits,
+          "an assignment's bit levels must ascend, up to 256");
   const auto holds_only = [](const std::string& text, const char* characters) {
     return text.find_first_not_of(characters) == std::string::npos;
   };
@@ -154,23 +204,31 @@ Task from_proto(const v1::Task& message) {
   const std::optional<Method> method = from_proto(message.method());
   if (!method) throw InputError("a task needs a method");
   Task task{from_proto(message.block()), *method, checked_witness_bits(message.witness_bits())};
-  check_method(task.block, task.method);
+  check_searchable(task.block, task.method);
+  require(task.block.classes.has_value() == (task.method == Method::kLattice),
+          "a task has classes exactly if its method is the lattice");
   return task;
 }
 
 std::vector<Hit> from_proto(const v1::Hits& message) {
   const int count = message.exponent_gaps_size();
-  const bool wide = !message.divisors_high().empty();
-  require(message.divisors_low_size() == count && (!wide || message.divisors_high_size() == count),
-          "the columns of a list of hits differ in length");
+  const std::array columns{&message.divisors_low(), &message.divisors_high(),
+                           &message.divisors_third(), &message.divisors_fourth()};
+  for (const auto* column : columns) {
+    require(column->size() == count || (column != columns[0] && column->empty()),
+            "the columns of a list of hits differ in length");
+  }
   require(static_cast<size_t>(count) <= kMaxHitsPerMessage, "too many hits in one message");
   std::vector<Hit> hits;
   hits.reserve(count);
   u64 exponent = 0;
   for (int i = 0; i < count; ++i) {
     exponent += message.exponent_gaps(i);  // a wrap makes it descend
-    const Hit hit{exponent,
-                  u128{wide ? message.divisors_high(i) : 0} << 64 | message.divisors_low(i)};
+    std::array<u64, 4> words{};
+    for (size_t word = 0; word < words.size(); ++word) {
+      if (!columns.at(word)->empty()) words.at(word) = columns.at(word)->Get(i);
+    }
+    const Hit hit{exponent, from_words(words)};
     require(hits.empty() || hits.back() < hit, "hits must ascend, without repeats");
     hits.push_back(hit);
   }
@@ -185,7 +243,7 @@ Cut from_proto(v1::Lease_Cut cut) {
 std::optional<Method> from_proto(v1::Method method) {
   require(v1::Method_IsValid(method), "unknown method");
   if (method == v1::METHOD_AUTO) return std::nullopt;
-  return method == v1::METHOD_LADDER ? Method::kLadder : Method::kStepper;
+  return static_cast<Method>(method - 1);
 }
 
 int checked_witness_bits(u32 bits) {
@@ -195,12 +253,8 @@ int checked_witness_bits(u32 bits) {
   return static_cast<int>(bits);
 }
 
-void check_method(const Block& block, Method method) {
-  if (method == Method::kLadder) {
-    require(block.form.has_k(), "the ladder cannot search composite exponents; the stepper can");
-  } else {
-    require(divisor_hull(block).last <= kMaxU64, "the stepper takes divisors below 2^64 only");
-  }
+void check_searchable(const Block& block, std::optional<Method> method) {
+  if (const auto reason = why_unsearchable(block, method)) throw InputError(*reason);
 }
 
 }  // namespace bydiv

@@ -34,12 +34,14 @@ JobSpec from_proto(const v1::JobSpec& message, Interval<u64> list) {
                .stop_at_first = message.stop_at_first(),
                .skip_factored = message.skip_factored()};
   if (message.has_witness_bits()) spec.witness_bits = checked_witness_bits(message.witness_bits());
-  if (spec.method) check_method(spec.block, *spec.method);
+  if (spec.block.classes) throw InputError("a job takes no classes");
+  check_searchable(spec.block, spec.method);
   return spec;
 }
 
 static_assert(v1::ReportRequest::ENDING_RELEASED == int(Report::Ending::kReleased));
 static_assert(v1::ReportRequest::ENDING_FAILED == int(Report::Ending::kFailed));
+static_assert(v1::ReportRequest::ENDING_MISCOMPUTED == int(Report::Ending::kMiscomputed));
 
 Report from_proto(const v1::ReportRequest& request) {
   if (!v1::ReportRequest::Ending_IsValid(request.ending())) throw InputError("unknown ending");

@@ -120,7 +120,8 @@ void DeviceWorker::test_device() {
                               device.name,
                               options_.program_version,
                               engine_->speed(arithmetics_[0]),
-                              arithmetics_.size() > 1 ? engine_->speed(arithmetics_[1]) : 0};
+                              arithmetics_.size() > 1 ? engine_->speed(arithmetics_[1]) : 0,
+                              engine_->abilities()};
   update([&] {
     // The callback may refer to the caller's frame, which a stop takes away.
     if (options_.on_ready && !stopping_) options_.on_ready(device, arithmetics_[0], identity.speed);

@@ -25,6 +25,7 @@ class GrpcLink final : public Link {
     request.set_device_name(identity.device_name);
     request.set_speed(identity.speed);
     request.set_other_arithmetic_speed(identity.other_arithmetic_speed);
+    to_proto(identity.abilities, request.mutable_abilities());
     const auto response = call(&Stub::Register, request, kCallTimeout, stop);
     return {static_cast<i64>(response.session()), Seconds(response.report_seconds())};
   }

@@ -36,7 +36,7 @@ bool LeaseBook::Entry::must_report(Due due) const {
 
 void LeaseBook::add(Offer offer) {
   if (find(offer.lease) != nullptr) return;
-  const Interval<u128> all = extent(offer.task.block, offer.cut);
+  const Interval<u256> all = extent(offer.task.block, offer.cut);
   const double whole_cost = cost(offer.task.block, offer.task.method);
   entries_.push_back({std::make_shared<const Offer>(std::move(offer)), all, whole_cost});
 }

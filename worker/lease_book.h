@@ -12,14 +12,14 @@ namespace bydiv::worker {
 
 // Positions that were searched in full.
 struct Step {
-  Interval<u128> span{};
+  Interval<u256> span{};
   Findings findings;
   Seconds busy{};
 };
 
 struct WorkLeft {
   std::shared_ptr<const Offer> offer;
-  Interval<u128> left{};
+  Interval<u256> left{};
 };
 
 class LeaseBook {
@@ -55,7 +55,7 @@ class LeaseBook {
  private:
   struct Entry {
     std::shared_ptr<const Offer> offer;
-    std::optional<Interval<u128>> left;  // nothing once the device is done with it
+    std::optional<Interval<u256>> left;  // nothing once the device is done with it
     double cost_left = 0;
     std::deque<Step> steps = {};  // adjacent, and not yet in a report
     u64 slices = 0;

@@ -53,11 +53,11 @@ constexpr WitnessProbe kWitnessProbes[] = {
 };
 
 std::vector<Task> compared_tasks() {
-  constexpr u128 kProbedK = 400;
+  constexpr u256 kProbedK = 400;
   constexpr int kProbeWitnessBits = 1;
   std::vector<Task> tasks;
   for (const auto [p, bits] : kWitnessProbes) {
-    const u128 last = Form().last_k(all_ones(bits), p);
+    const u256 last = Form().last_k(all_ones(bits), p);
     tasks.push_back({{Exponents::one(p), {Range::Axis::kK, {last - kProbedK, last}}},
                      Method::kLadder,
                      kProbeWitnessBits});
@@ -70,21 +70,21 @@ std::vector<Task> compared_tasks() {
   return tasks;
 }
 
-std::vector<u128> prime_candidates(const Block& block, u64 p) {
-  std::vector<u128> candidates;
+std::vector<u256> prime_candidates(const Block& block, u64 p) {
+  std::vector<u256> candidates;
   if (!block.form.has_k()) {
-    for (u128 q = block.range.span.first; q <= block.range.span.last; ++q) candidates.push_back(q);
+    for (u256 q = block.range.span.first; q <= block.range.span.last; ++q) candidates.push_back(q);
   } else if (const auto span = k_interval(block.range, p, block.form)) {
-    for (u128 k = span->first; k <= span->last; ++k) candidates.push_back(block.form.divisor(k, p));
+    for (u256 k = span->first; k <= span->last; ++k) candidates.push_back(block.form.divisor(k, p));
   }
-  std::erase_if(candidates, [](u128 q) { return !is_prime(q); });
+  std::erase_if(candidates, [](u256 q) { return !is_prime(q); });
   return candidates;
 }
 
 Findings search_on_host(const Task& task) {
   Findings findings;
   for (const u64 p : list_exponents(task.block)) {
-    for (const u128 q : prime_candidates(task.block, p)) {
+    for (const u256 q : prime_candidates(task.block, p)) {
       if (check_factor({p, q}) == Verdict::kValid) findings.factors.push_back({p, q});
       if (check_witness(task.block, {p, q}, task.witness_bits) == Verdict::kValid) {
         findings.witnesses.push_back({p, q});
@@ -144,9 +144,9 @@ std::vector<Arithmetic> usable_arithmetics(const SearchEngine& engine, Arithmeti
 
 bool finds_factor(SearchEngine& engine, Arithmetic arithmetic, const Hit& factor, u64 before,
                   u64 length) {
-  const u128 k = Form().last_k(factor.divisor, factor.exponent);
-  const Interval<u128> span{
-      k - std::min<u128>(before, k - 1),
+  const u256 k = Form().last_k(factor.divisor, factor.exponent);
+  const Interval<u256> span{
+      k - std::min<u256>(before, k - 1),
       std::min(k + (length - 1 - before), Form().last_k(kMaxU128, factor.exponent))};
   const Task task{{Exponents::one(factor.exponent), {Range::Axis::kK, span}}};
   const std::vector<Hit> found = engine.search(task, arithmetic).factors;

@@ -1,6 +1,7 @@
 #include "worker/slicer.h"
 
 #include "common/cost.h"
+#include "common/lattice.h"
 
 namespace bydiv::worker {
 namespace {
@@ -11,8 +12,8 @@ constexpr double kMaxPaceChange = 4;
 // Every piece along the range prepares all exponents anew, and every stepper piece along the
 // exponents finds all divisors anew. Pieces must be long enough to make that a small part.
 double least_worthwhile_cost(const Task& task, Cut cut) {
-  if (cut == Cut::kExponents && task.method == Method::kLadder) return 0;
-  const u128 first = extent(task.block, cut).first;
+  if (cut == Cut::kClasses || (cut == Cut::kExponents && task.method == Method::kLadder)) return 0;
+  const u256 first = extent(task.block, cut).first;
   return 16 * cost(piece(task.block, cut, {first, first}), task.method);
 }
 
@@ -43,14 +44,16 @@ std::optional<Findings> search_step(const Task& step, Cut cut, const Pace& pace,
                                     const SliceSearch& search) {
   const Cut other = cut == Cut::kRange ? Cut::kExponents : Cut::kRange;
   if (cost(step.block, step.method) <= 2 * pace.budget()) return search(step);
+  // Positions in the linear strand are parts of the range, and would move if the range were cut.
+  if (step.block.classes && positions_in(step.block, Strand::kLinear)) return search(step);
 
   Findings all;
-  for (Interval<u128> left = extent(step.block, other);;) {
+  for (Interval<u256> left = extent(step.block, other);;) {
     const Task slice = first_piece(task_piece(step, other, left), other, pace.budget());
     std::optional<Findings> found = search(slice);
     if (!found) return std::nullopt;
     append_findings(all, std::move(*found));
-    const u128 reached = extent(slice.block, other).last;
+    const u256 reached = extent(slice.block, other).last;
     if (reached == left.last) break;
     left.first = reached + 1;
   }

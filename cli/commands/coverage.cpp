@@ -13,11 +13,11 @@ namespace bydiv {
 namespace {
 
 // An end of a range of divisors. No prime is lost or gained by writing 2^n for 2^n - 1.
-std::string divisor_text(u128 value, bool is_last) {
+std::string divisor_text(u256 value, bool is_last) {
   const int length = bit_length(value);
-  if (is_last && length > 1 && value == all_ones(length)) return fmt::format("2^{}", length);
-  if (length > 1 && value == u128{1} << (length - 1)) return fmt::format("2^{}", length - 1);
-  return fmt::to_string(value);
+  if (is_last && length > 1 && value == u256::ones(length)) return fmt::format("2^{}", length);
+  if (length > 1 && value == u256{1} << (length - 1)) return fmt::format("2^{}", length - 1);
+  return to_decimal(value);
 }
 
 Cell stretches_cell(const v1::CoverageRun& run, v1::Stretch::Kind kind) {

@@ -15,7 +15,7 @@ v1::ListFactorsRequest read_factor_filters(const Arguments& arguments) {
   v1::ListFactorsRequest request;
   if (arguments.given("--bits")) {
     // Not read_bits(): imported factors pass 2^128.
-    const auto [low, high] = parse_interval(arguments.text("--bits"), "--bits", all_ones(32));
+    const auto [low, high] = parse_interval(arguments.text("--bits"), "--bits", u256::ones(32));
     if (low == high) throw InputError("the --bits range is empty: it means 2^LO <= q < 2^HI");
     request.set_bits_low(static_cast<u32>(low));
     request.set_bits_high(static_cast<u32>(high));

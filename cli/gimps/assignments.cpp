@@ -90,7 +90,7 @@ std::vector<v1::AssignmentStatus> submit_assignments(const OperatorClient& clien
                                                      std::span<const Assignment> assignments) {
   // Before the first part is sent, so that a refusal leaves none of them queued.
   if (const std::optional<Method> method = from_proto(rules.spec().method())) {
-    for (const Assignment& work : assignments) check_method(work.block(), *method);
+    for (const Assignment& work : assignments) check_searchable(work.block(), method);
   }
   std::vector<v1::AssignmentStatus> statuses;
   while (!assignments.empty()) {
@@ -122,7 +122,7 @@ v1::Job plan_worktodo(const Arguments& arguments, const OperatorClient& client) 
 }
 
 ResultLine result_of(const v1::AssignmentStatus& status, const Credit& credit) {
-  std::vector<u128> factors;
+  std::vector<u256> factors;
   for (const v1::Uint128& factor : status.factors()) factors.push_back(from_proto(factor));
   return make_result(from_proto(status.assignment()), factors, status.range_complete(),
                      from_unix_time(status.job().finished_at()), credit);

@@ -35,7 +35,7 @@ Address parse_address(std::string_view text, std::string_view what) {
     throw InputError(fmt::format(
         "{} '{}' is not HOST:PORT; write it like localhost:7467 or [::1]:7467", what, text));
   }
-  const u128 port = parse_number(text.substr(colon + 1), fmt::format("{} port", what), 65535);
+  const u256 port = parse_number(text.substr(colon + 1), fmt::format("{} port", what), 65535);
   return {std::string(host), static_cast<int>(port)};
 }
 

@@ -81,7 +81,7 @@ Range read_range(const Arguments& arguments) {
   const std::string_view name = by_k ? "--k" : "--divisors";
   const auto [first, last] = parse_interval(arguments.text(name), name);
   if (last == 0) throw InputError(fmt::format("{} range '0:0' is empty: it starts at 1", name));
-  return {by_k ? Range::Axis::kK : Range::Axis::kDivisor, {std::max<u128>(first, 1), last}};
+  return {by_k ? Range::Axis::kK : Range::Axis::kDivisor, {std::max<u256>(first, 1), last}};
 }
 
 void read_work_exponents(const Arguments& arguments, Work& work) {
@@ -108,15 +108,15 @@ void check_work_limits(JobSpec& work) {
     const u64 p = block.exponents.span.last;
     if (k_interval(block.range, p, block.form) != block.range.span) {
       throw InputError(fmt::format(
-          "--k is past the limit: 2kp + 1 must stay below 2^128, so for exponent {} k ends at {}",
-          p, block.form.last_k(kMaxU128, p)));
+          "--k is past the limit: 2kp + 1 must stay below 2^256, so for exponent {} k ends at {}",
+          p, block.form.last_k(kMaxU256, p)));
     }
   }
   if (!block.form.has_k() && work.method == Method::kLadder) {
     throw InputError("--composite needs the stepper, so --method ladder cannot be used with it");
   }
   if (block.form.has_k() && work.method != Method::kStepper) return;
-  if (block.range.axis == Range::Axis::kDivisor && block.range.span.last == u128{1} << 64 &&
+  if (block.range.axis == Range::Axis::kDivisor && block.range.span.last == u256{1} << 64 &&
       block.range.span.first <= kMaxU64) {
     block.range.span.last = kMaxU64;  // 2^64 is no prime
   }
@@ -130,8 +130,8 @@ void check_work_limits(JobSpec& work) {
 
 Range read_bits(const std::string& text) {
   const auto [low, high] = parse_interval(text, "--bits");
-  if (high > 128) {
-    throw InputError(fmt::format("--bits '{}' is past the limit: divisors end at 2^128", text));
+  if (high > kMaxDivisorBits) {
+    throw InputError(fmt::format("--bits '{}' is past the limit: divisors end at 2^256", text));
   }
   if (low == high) {
     throw InputError(fmt::format("--bits range '{}' is empty: it means 2^LO <= q < 2^HI", text));

@@ -213,7 +213,7 @@ Cell::Cell(double value) {
                                                            : fmt::format("{:.4g}", value);
 }
 
-Cell Cell::wide(u128 value) {
+Cell Cell::wide(u256 value) {
   Cell cell(to_decimal(value));
   cell.kind = Kind::kWide;
   return cell;

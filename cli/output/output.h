@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cli/options/command.h"
+#include "common/math/u256.h"
 
 namespace bydiv {
 
@@ -35,7 +36,7 @@ struct Cell {
   Cell(const std::optional<T>& value) : Cell(value ? Cell(*value) : Cell()) {}
 
   // An integer that can pass 2^53, such as an exponent, a k or a factor: a string in JSON.
-  [[nodiscard]] static Cell wide(u128 value);
+  [[nodiscard]] static Cell wide(u256 value);
 
   // The same value, which the text format shows as `words`, such as "3 h 20 min" for 12000.
   [[nodiscard]] Cell shown_as(std::string words) const;

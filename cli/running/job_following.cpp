@@ -52,7 +52,7 @@ Progress progress_of(const v1::Job& job) {
 }
 
 std::vector<Cell> factor_row(const Hit& hit) {
-  const std::optional<u128> k = Form().k_of(hit.divisor, hit.exponent);
+  const std::optional<u256> k = Form().k_of(hit.divisor, hit.exponent);
   return {Cell::wide(hit.exponent), Cell::wide(hit.divisor), k ? Cell::wide(*k) : Cell(),
           bit_length(hit.divisor)};
 }

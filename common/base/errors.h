@@ -18,4 +18,10 @@ class DeviceError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A device computed a value that the host has shown to be wrong. Its earlier work is in doubt too.
+class Miscomputed : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
 }  // namespace bydiv

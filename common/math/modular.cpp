@@ -17,10 +17,13 @@ u64 pow_mod(u64 base, u64 exponent, u64 m) { return windowed_power<MulMod64>(bas
 
 u64 Pow2ModWindowed(u64 exponent, u64 m) { return pow_mod(2, exponent, m); }
 
-u128 pow2_mod(u64 exponent, u128 m) {
-  if (m <= kMaxU64) return Pow2ModWindowed(exponent, static_cast<u64>(m));
+u256 pow2_mod(const u256& exponent, const u256& m) {
+  if (m <= kMaxU64 && exponent <= kMaxU64) {
+    return Pow2ModWindowed(static_cast<u64>(exponent), static_cast<u64>(m));
+  }
   mpz_class result = 2;
-  mpz_powm_ui(result.get_mpz_t(), result.get_mpz_t(), exponent, to_big(m).get_mpz_t());
+  mpz_powm(result.get_mpz_t(), result.get_mpz_t(), to_big(exponent).get_mpz_t(),
+           to_big(m).get_mpz_t());
   return from_big(result);
 }
 

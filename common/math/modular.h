@@ -4,7 +4,7 @@
 #include <array>
 #include <cassert>
 
-#include "common/math/integers.h"
+#include "common/math/u256.h"
 
 namespace bydiv {
 
@@ -33,6 +33,6 @@ void InitializeStandardOddPowers(u64 base, u64 m, int window_bits, OddPowers& po
 [[nodiscard]] u64 Pow2ModWindowed(u64 exponent, u64 m);
 
 // 2^exponent mod m, for m > 0: Pow2ModWindowed up to 64 bits, GMP above.
-[[nodiscard]] u128 pow2_mod(u64 exponent, u128 m);
+[[nodiscard]] u256 pow2_mod(const u256& exponent, const u256& m);
 
 }  // namespace bydiv

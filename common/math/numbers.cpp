@@ -89,7 +89,7 @@ mpz_class parse_unbounded(std::string_view text, std::string_view what) {
 
 }  // namespace
 
-u128 parse_number(std::string_view text, std::string_view what, u128 max) {
+u256 parse_number(std::string_view text, std::string_view what, u256 max) {
   // Files bring millions of plain numbers.
   u64 plain = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), plain);
@@ -97,7 +97,7 @@ u128 parse_number(std::string_view text, std::string_view what, u128 max) {
 
   const mpz_class value = parse_unbounded(text, what);
   if (value > to_big(max)) {
-    const bool wide_mask = max >= 0xffffffff && max == all_ones(bit_length(max));
+    const bool wide_mask = max >= 0xffffffff && max == u256::ones(bit_length(max));
     throw InputError(
         fmt::format("{} '{}' is too large: the limit is {}", what, text,
                     wide_mask ? fmt::format("2^{} - 1", bit_length(max)) : to_decimal(max)));
@@ -105,21 +105,19 @@ u128 parse_number(std::string_view text, std::string_view what, u128 max) {
   return from_big(value);
 }
 
-Interval<u128> parse_interval(std::string_view text, std::string_view what, u128 max) {
+Interval<u256> parse_interval(std::string_view text, std::string_view what, u256 max) {
   const size_t colon = text.find(':');
   if (colon == std::string_view::npos) {
     throw InputError(fmt::format("{} '{}' is not a range; write it as LO:HI", what, text));
   }
   const std::string_view high = text.substr(colon + 1);
-  const u128 first = parse_number(text.substr(0, colon), what, max);
-  const u128 last =
+  const u256 first = parse_number(text.substr(0, colon), what, max);
+  const u256 last =
       parse_unbounded(high, what) == to_big(max) + 1 ? max : parse_number(high, what, max);
   if (first > last) {
     throw InputError(fmt::format("{} range '{}' is reversed: LO is above HI", what, text));
   }
   return {first, last};
 }
-
-std::string to_decimal(u128 value) { return fmt::to_string(value); }
 
 }  // namespace bydiv

@@ -35,7 +35,7 @@ bool is_prime_64(u64 n) {
 
 }  // namespace
 
-bool is_prime(u128 n) {
+bool is_prime(const u256& n) {
   if (n <= kMaxU64) return is_prime_64(static_cast<u64>(n));
   return is_big_prime(to_big(n));
 }
@@ -69,7 +69,7 @@ std::optional<u64> first_composite(std::span<const u64> list) {
     const bool dense =
         some.back() < kMaxSieved && some.back() - some.front() < kMaxSievedGap * (some.size() - 1);
     if (dense && std::ranges::includes(primes_in({some.front(), some.back()}), some)) continue;
-    const auto found = std::ranges::find_if_not(some, is_prime);
+    const auto found = std::ranges::find_if_not(some, is_prime_64);
     if (found != some.end()) return *found;
   }
   return std::nullopt;

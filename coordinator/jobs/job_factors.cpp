@@ -22,7 +22,7 @@ FactorPage job_factors(Connection& db, const Job& job, const Hit& after, size_t 
   const u64 last = part->exponents.span.last;
   if (page.factors.size() == limit) {
     page.next = page.factors.back();
-    if (job.spec.stop_at_first) page.next->divisor = kMaxU128;
+    if (job.spec.stop_at_first) page.next->divisor = kMaxU256;
   } else if (job.spec.has_list() && last < job.spec.block.exponents.span.last) {
     page.next = Hit{last + 1, 0};
   }

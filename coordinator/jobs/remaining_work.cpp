@@ -13,10 +13,10 @@ constexpr i64 kPlannedRows = 4096;
 constexpr double kPlannedExponents = 4096;
 
 // The last position on the block's axis at which exponent p can have a factor.
-u128 last_possible(const Block& block, u64 p) {
-  const std::optional<u128> number = block.form.value(p);
-  if (!number) return kMaxU128;
-  const u128 divisor = *number / (block.form.has_k() ? block.form.divisor(1, p) : 3);
+u256 last_possible(const Block& block, u64 p) {
+  const std::optional<u256> number = block.form.value(p);
+  if (!number) return kMaxU256;
+  const u256 divisor = *number / (block.form.has_k() ? block.form.divisor(1, p) : 3);
   return divisor == 0 ? 0 : position_of(block, {p, divisor});
 }
 
@@ -41,9 +41,9 @@ Sorted sort_out_impossible(const Block& block) {
     sort_by_size(block, block.exponents.span.last, sorted);
     return sorted;
   }
-  const u128 top = block.range.span.last;
-  const u128 last_with_k = top == 0                              ? 0
-                           : block.range.axis == Range::Axis::kK ? kMaxU128
+  const u256 top = block.range.span.last;
+  const u256 last_with_k = top == 0                              ? 0
+                           : block.range.axis == Range::Axis::kK ? kMaxU256
                                                                  : (top - 1) / 2;
   auto [rest, too_large] = split_after(block, Cut::kExponents, last_with_k);
   if (too_large) sorted.impossible.push_back(std::move(*too_large));
@@ -59,7 +59,7 @@ Sorted sort_out_impossible(const Block& block) {
   return sorted;
 }
 
-std::optional<Block> job_range_below(const Job& job, const Block& block, u128 limit) {
+std::optional<Block> job_range_below(const Job& job, const Block& block, u256 limit) {
   const Range& range = job.spec.block.range;
   if (limit <= range.span.first) return std::nullopt;
   return Block{block.exponents, {range.axis, {range.span.first, limit - 1}}, block.form};
@@ -68,7 +68,7 @@ std::optional<Block> job_range_below(const Job& job, const Block& block, u128 li
 std::optional<Block> without_factored(Connection& db, const Job& job, const Block& block) {
   std::optional<Block> left = block;
   if (job.spec.skip_factored) {
-    const Block any_size{block.exponents, Range::bits(0, 128), block.form};
+    const Block any_size{block.exponents, Range::bits(0, kMaxDivisorBits), block.form};
     left = without_exponents(
         block, exponents_of(factors_in(db, any_size, {.batches = {0, job.skip_through_batch}})));
   }

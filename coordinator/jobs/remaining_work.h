@@ -24,7 +24,7 @@ struct Sorted {
                                                     const Block& block);
 
 // The part of the job's range below position `limit`, for the exponents of `block`.
-[[nodiscard]] std::optional<Block> job_range_below(const Job& job, const Block& block, u128 limit);
+[[nodiscard]] std::optional<Block> job_range_below(const Job& job, const Block& block, u256 limit);
 
 // The block without what the ledger has settled for this job.
 [[nodiscard]] std::vector<Block> unsettled(Connection& db, const Job& job, const Block& block);

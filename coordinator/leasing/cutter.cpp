@@ -42,7 +42,7 @@ class Cutting {
     if (!wanted) return replace({});
     task.block = std::move(*wanted);
     if (shape.cut == Cut::kRange) {
-      const u128 last = choose_range_last(task, capacity);
+      const u256 last = choose_range_last(task, capacity);
       keep(split_after(task.block, Cut::kRange, last).tail);
       task.block.range.span.last = last;
     }

@@ -37,10 +37,10 @@ void return_rest(Transaction& tx, const Lease& lease, const Block& rest, Closing
 
 }  // namespace
 
-std::optional<Interval<u128>> Lease::wanted() const {
-  if (!searched_last) return Interval<u128>{extent(task.block, cut).first, wanted_last};
+std::optional<Interval<u256>> Lease::wanted() const {
+  if (!searched_last) return Interval<u256>{extent(task.block, cut).first, wanted_last};
   if (*searched_last >= wanted_last) return std::nullopt;
-  return Interval<u128>{*searched_last + 1, wanted_last};
+  return Interval<u256>{*searched_last + 1, wanted_last};
 }
 
 std::optional<Block> Lease::searched_block() const {

@@ -23,8 +23,8 @@ struct Lease {
 
   Seconds expires_at{};
   Seconds due_at{};
-  std::optional<u128> searched_last;
-  u128 wanted_last = 0;
+  std::optional<u256> searched_last;
+  u256 wanted_last = 0;
   u64 slices = 0;
 
   // Of the searched prefix.
@@ -37,11 +37,11 @@ struct Lease {
 
   // The slice whose findings are kept whole, for an audit. The worker is not told.
   std::optional<Cut> slice_cut;
-  Interval<u128> slice{};
+  Interval<u256> slice{};
   Findings slice_findings;
 
   // The positions still to be searched, and the tidy blocks before and in them.
-  [[nodiscard]] std::optional<Interval<u128>> wanted() const;
+  [[nodiscard]] std::optional<Interval<u256>> wanted() const;
   [[nodiscard]] std::optional<Block> searched_block() const;
   [[nodiscard]] std::optional<Block> wanted_block() const;
 

@@ -49,14 +49,23 @@ void check_form(const std::optional<Lease>& lease, const Report& report) {
 
 void note_fault(CheckedReport& checked, const char* kind, const Hit& hit, Verdict verdict) {
   if (checked.fault) return;
-  checked.fault = fmt::format("it reported the false {} {} of M{}, which {}", kind, hit.divisor,
-                              hit.exponent, describe(verdict));
+  checked.fault = fmt::format("it reported the false {} {} of {}, which {}", kind, hit.divisor,
+                              checked.form.name(hit.exponent), describe(verdict));
+}
+
+// The form of factors whose lease has gone. No divisor and exponent belong to two forms.
+Form form_divided_by(const std::vector<Hit>& factors) {
+  for (int kind = 0; kind < Form::kKinds && !factors.empty(); ++kind) {
+    const Form form = static_cast<Form::Kind>(kind);
+    if (form.divides(factors[0].divisor, factors[0].exponent)) return form;
+  }
+  return Form::kMersenne;
 }
 
 void check_factors(const std::optional<Block>& block, const std::vector<Hit>& factors,
                    CheckedReport& checked) {
   const std::vector<Verdict> verdicts = check_all(factors, [&](const Hit& hit) {
-    return block ? check_factor(*block, hit) : check_factor(hit);
+    return block ? check_factor(*block, hit) : check_factor(hit, checked.form);
   });
   checked.prime_exponents = block && block->form.prime_exponents();
   for (size_t i = 0; i < factors.size(); ++i) {
@@ -79,13 +88,13 @@ void check_witnesses(const Block& block, int level, const std::vector<Hit>& witn
 
 }  // namespace
 
-std::optional<Interval<u128>> fresh_positions(const Lease& lease, const Report& report) {
+std::optional<Interval<u256>> fresh_positions(const Lease& lease, const Report& report) {
   const auto wanted = lease.wanted();
   if (!wanted || !report.searched || report.searched->first > wanted->first) return std::nullopt;
   return intersect(*wanted, *report.searched);
 }
 
-Tally tally_of(const Lease& lease, Interval<u128> positions, const Findings& findings) {
+Tally tally_of(const Lease& lease, Interval<u256> positions, const Findings& findings) {
   Tally tally;
   tally.positions = positions;
   const auto block = tidy_piece(lease.task.block, lease.cut, positions);
@@ -94,7 +103,7 @@ Tally tally_of(const Lease& lease, Interval<u128> positions, const Findings& fin
   tally.findings = findings_in(*block, findings);
   for (const Hit& witness : tally.findings.witnesses) {
     if (lease.kept_bits < kNoWitnesses && block->form.residue(witness.divisor, witness.exponent) <=
-                                              (witness.divisor - 1) >> lease.kept_bits) {
+                                              ((witness.divisor - 1) >> lease.kept_bits)) {
       tally.kept.witnesses.push_back(witness);
     }
   }
@@ -107,6 +116,7 @@ Tally tally_of(const Lease& lease, Interval<u128> positions, const Findings& fin
 CheckedReport check_report(const std::optional<Lease>& lease, const Report& report) {
   check_form(lease, report);
   CheckedReport checked;
+  checked.form = lease ? lease->task.block.form : form_divided_by(report.findings.factors);
   if (!lease || !report.searched) {
     check_factors(std::nullopt, report.findings.factors, checked);
     return checked;

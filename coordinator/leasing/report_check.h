@@ -11,7 +11,7 @@ namespace bydiv {
 
 // What a report adds to its lease.
 struct Tally {
-  Interval<u128> positions{};
+  Interval<u256> positions{};
   std::optional<Block> block;  // nothing if the positions hold no exponent
   Findings findings;
   Findings kept;
@@ -22,17 +22,18 @@ struct Tally {
 
 struct CheckedReport {
   std::vector<Hit> true_factors;
+  Form form;  // of the true factors
   bool prime_exponents = false;
   std::optional<std::string> fault;  // the first false claim, as the reason for a quarantine
   std::optional<Tally> tally;
 };
 
 // The positions of the report that the lease still wants, unless a gap lies before them.
-[[nodiscard]] std::optional<Interval<u128>> fresh_positions(const Lease& lease,
+[[nodiscard]] std::optional<Interval<u256>> fresh_positions(const Lease& lease,
                                                             const Report& report);
 
 // Requires findings that have been verified.
-[[nodiscard]] Tally tally_of(const Lease& lease, Interval<u128> positions,
+[[nodiscard]] Tally tally_of(const Lease& lease, Interval<u256> positions,
                              const Findings& findings);
 
 // Verifies every factor and, if the lease is open, every witness. Large reports take several

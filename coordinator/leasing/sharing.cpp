@@ -21,7 +21,7 @@ std::optional<ClosedLeases> share_out(Transaction& tx, Lease& lease, const Sessi
     return std::nullopt;
   if (take_all) return ClosedLeases{close_lease(tx, lease)};
   constexpr double kAny = 1e300;
-  const u128 last = prefix_last({*rest, lease.task.method}, lease.cut,
+  const u256 last = prefix_last({*rest, lease.task.method}, lease.cut,
                                 {lead + holder.speed * together.count(), kAny, kAny});
   const auto tail = split_after(*rest, lease.cut, last).tail;
   if (!tail) return std::nullopt;

@@ -52,7 +52,7 @@ std::optional<Halves> split_off_level(const Block& block) {
   const int cheap_bits = !block.form.has_k()
                              ? kFirstCompositeLevelBits
                              : kFirstLevelKBits + (by_k ? 0 : bit_length(first) + 1);
-  const u128 level_last = all_ones(std::max(cheap_bits, bit_length(block.range.span.first)));
+  const u256 level_last = u256::ones(std::max(cheap_bits, bit_length(block.range.span.first)));
   if (level_last >= block.range.span.last) return std::nullopt;
   if (!by_k && block.form.has_k() && last / kMaxSpread > first) {
     return split_after(block, Cut::kExponents, first * kMaxSpread);
@@ -76,9 +76,9 @@ Head choose_head(const Task& task, const Capacity& capacity) {
   return {first, Cut::kRange};
 }
 
-u128 choose_range_last(const Task& task, const Capacity& capacity) {
+u256 choose_range_last(const Task& task, const Capacity& capacity) {
   // Every such unit prepares its exponents anew. A budget below that would buy one position a unit.
-  const u128 first = task.block.range.span.first;
+  const u256 first = task.block.range.span.first;
   Budget budget = capacity.budget();
   budget.cost =
       std::max(budget.cost, 2 * cost(piece(task.block, Cut::kRange, {first, first}), task.method));

@@ -32,6 +32,6 @@ struct Head {
 [[nodiscard]] Head choose_head(const Task& task, const Capacity& capacity);
 
 // The last position of the first unit, in a head that is cut along its range.
-[[nodiscard]] u128 choose_range_last(const Task& task, const Capacity& capacity);
+[[nodiscard]] u256 choose_range_last(const Task& task, const Capacity& capacity);
 
 }  // namespace bydiv

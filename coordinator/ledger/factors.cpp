@@ -2,6 +2,7 @@
 
 #include <iterator>
 
+#include "common/lattice.h"
 #include "common/math/primality.h"
 
 namespace bydiv {
@@ -23,14 +24,16 @@ i64 insert_factors(Connection& db, std::span<const Hit> factors, const Provenanc
   static const std::string one_row = insert_sql(1);
   static const std::string many_rows = insert_sql(kRowsPerInsert);
   const i64 batch = last_batch(db) + 1;
+  const Form family = provenance.form.family();
   i64 added = 0;
   for (std::span<const Hit> rest = factors; !rest.empty();) {
     const size_t rows = rest.size() >= kRowsPerInsert ? kRowsPerInsert : 1;
     Query insert = db.query(rows == 1 ? one_row : many_rows);
     for (const Hit& hit : rest.first(rows)) {
-      const bool composite = !provenance.prime_exponents && !is_prime(hit.exponent);
-      insert.bind(hit.exponent, hit.divisor, Form().k_of(hit.divisor, hit.exponent),
-                  bit_length(hit.divisor), composite, batch);
+      const bool composite =
+          family == Form::kMersenne && !provenance.prime_exponents && !is_prime(hit.exponent);
+      insert.bind(hit.exponent, hit.divisor, family.k_of(hit.divisor, hit.exponent),
+                  bit_length(hit.divisor), composite ? Form::kComposite : family, batch);
     }
     insert.next();
     added += db.changes();
@@ -56,10 +59,10 @@ std::vector<Hit> factors_in(Connection& db, const Block& block, const FactorFilt
   std::vector<Hit> factors;
   Query query = db.query(
       "SELECT exponent, divisor FROM factor WHERE (exponent, divisor) > (?, ?) AND exponent <= ? "
-      "AND +divisor BETWEEN ? AND ? AND batch_id BETWEEN ? AND ? AND composite <= ? "
+      "AND +divisor BETWEEN ? AND ? AND batch_id BETWEEN ? AND ? AND form BETWEEN ? AND ? "
       "ORDER BY exponent, divisor",
       after.exponent, after.divisor, block.exponents.span.last, divisor_hull(block), filter.batches,
-      block.form);
+      stored_forms(block.form));
   while (factors.size() < filter.limit && query.next()) {
     Hit hit;
     query.read(hit.exponent, hit.divisor);
@@ -73,7 +76,8 @@ bool holds(const Block& block, const Hit& hit) {
   return exponents.span.contains(hit.exponent) &&
          block.range.span.contains(position_of(block, hit)) &&
          std::ranges::binary_search(exponents.listed, hit.exponent) ==
-             (exponents.selection == Exponents::Selection::kOnlyListed);
+             (exponents.selection == Exponents::Selection::kOnlyListed) &&
+         in_classes(block, hit);
 }
 
 Findings findings_in(const Block& block, const Findings& findings) {

@@ -16,7 +16,12 @@ struct Provenance {
   std::string worker;
   std::optional<i64> job = {};
   bool prime_exponents = false;  // known to the caller; otherwise each is tested
+  Form form = {};
 };
+
+// The values of the table's `form` column that belong to a form, for "form BETWEEN ? AND ?". The
+// factors of composite blocks take in those of prime exponents.
+[[nodiscard]] inline Interval<Form> stored_forms(Form form) { return {form.family(), form}; }
 
 // Stores factors that check_factor() has passed, as one batch, and returns how many were new.
 // Ascending order is fastest.

@@ -55,15 +55,15 @@ std::optional<Interval<u64>> trimmed_span(const Block& block) {
 std::optional<Range> on_other_axis(const Range& range, Form form, u64 p_for_first, u64 p_for_last) {
   const auto [first, last] = range.span;
   if (range.axis == Range::Axis::kK) {
-    const bool beyond = !k_interval({Range::Axis::kK, {first, kMaxU128}}, p_for_first, form);
-    const u128 next = last == kMaxU128 ? kMaxU128 : form.divisor(last + 1, p_for_last);
-    const Interval<u128> q{first <= 1 ? 0 : form.divisor(first, p_for_first),
-                           next == kMaxU128 ? form.divisor(last, p_for_last) : next - 1};
+    const bool beyond = !k_interval({Range::Axis::kK, {first, kMaxU256}}, p_for_first, form);
+    const u256 next = last == kMaxU256 ? kMaxU256 : form.divisor(last + 1, p_for_last);
+    const Interval<u256> q{first <= 1 ? 0 : form.divisor(first, p_for_first),
+                           next == kMaxU256 ? form.divisor(last, p_for_last) : next - 1};
     if (beyond || q.first > q.last) return std::nullopt;
     return Range{Range::Axis::kDivisor, q};
   }
   // Not from k_interval(): this k may pass 2^128 for one exponent and not for the others.
-  const u128 first_k = first <= 1 ? 1 : form.last_k(first - 1, p_for_first) + 1;
+  const u256 first_k = first <= 1 ? 1 : form.last_k(first - 1, p_for_first) + 1;
   const auto below = k_interval({Range::Axis::kDivisor, {0, last}}, p_for_last, form);
   if (!below || first_k > below->last) return std::nullopt;
   return Range{Range::Axis::kK, {first_k, below->last}};
@@ -105,13 +105,13 @@ std::optional<Block> tidy(Block block) {
   return block;
 }
 
-std::optional<Block> tidy_piece(const Block& block, Cut cut, Interval<u128> part) {
+std::optional<Block> tidy_piece(const Block& block, Cut cut, Interval<u256> part) {
   Block result = piece(block, cut, part);
   return cut == Cut::kRange ? result : tidy(std::move(result));
 }
 
-Halves split_after(const Block& block, Cut cut, u128 last) {
-  const Interval<u128> whole = extent(block, cut);
+Halves split_after(const Block& block, Cut cut, u256 last) {
+  const Interval<u256> whole = extent(block, cut);
   if (last >= whole.last) return {block, std::nullopt};
   if (last < whole.first) return {std::nullopt, block};
   return {tidy_piece(block, cut, {whole.first, last}),
@@ -162,7 +162,7 @@ std::vector<Block> subtract(const Block& a, const Block& b) {
   const std::optional<Block> common = overlap(a, b);
   if (!common) return {a};
   std::vector<Block> rest;
-  const auto add = [&](Exponents exponents, Interval<u128> range) {
+  const auto add = [&](Exponents exponents, Interval<u256> range) {
     add_tidied(rest, {std::move(exponents), {a.range.axis, range}, a.form});
   };
 
@@ -179,8 +179,8 @@ std::vector<Block> subtract(const Block& a, const Block& b) {
     if (inner.last < all.last) add(narrowed(a.exponents, {inner.last + 1, all.last}), a.range.span);
   }
 
-  const Interval<u128> outer = a.range.span;
-  const Interval<u128> covered = common->range.span;
+  const Interval<u256> outer = a.range.span;
+  const Interval<u256> covered = common->range.span;
   if (outer.first < covered.first) add(common->exponents, {outer.first, covered.first - 1});
   if (covered.last < outer.last) add(common->exponents, {covered.last + 1, outer.last});
   return rest;

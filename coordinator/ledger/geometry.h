@@ -16,7 +16,7 @@ namespace bydiv {
 [[nodiscard]] std::optional<Block> tidy(Block block);
 
 // tidy(piece(block, cut, part)).
-[[nodiscard]] std::optional<Block> tidy_piece(const Block& block, Cut cut, Interval<u128> part);
+[[nodiscard]] std::optional<Block> tidy_piece(const Block& block, Cut cut, Interval<u256> part);
 
 [[nodiscard]] inline bool is_single(const Block& block) {
   return block.exponents.span.first == block.exponents.span.last;
@@ -27,7 +27,7 @@ struct Halves {
   std::optional<Block> head;
   std::optional<Block> tail;
 };
-[[nodiscard]] Halves split_after(const Block& block, Cut cut, u128 last);
+[[nodiscard]] Halves split_after(const Block& block, Cut cut, u256 last);
 
 // The span widened to the nearest exponent on each side that a block of its kind could hold.
 [[nodiscard]] Interval<u64> with_neighbours(const Block& block);

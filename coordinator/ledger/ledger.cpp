@@ -26,28 +26,28 @@ void for_each_scale(Connection& db, const Block& block, Range::Axis axis, const 
   const auto [first, last] = block.exponents.span;
   for (int scale = -1;;) {
     const auto next =
-        db.find<int>("SELECT min(scale) FROM ledger WHERE composite = ? AND axis = ? AND scale > ?",
+        db.find<int>("SELECT min(scale) FROM ledger WHERE form = ? AND axis = ? AND scale > ?",
                      block.form, axis, scale);
     if (!next) return;
     scale = *next;
-    visit(scale, Interval<u64>{first - std::min(first, static_cast<u64>(all_ones(scale))), last});
+    visit(scale, Interval<u64>{first - std::min(first, static_cast<u64>(u256::ones(scale))), last});
   }
 }
 
 // Rows with one first exponent have disjoint ranges, so the scan can jump over those that miss.
 void collect_at_scale(Connection& db, const Block& block, int scale, Interval<u64> starts,
                       size_t limit, std::vector<Coverage>& rows) {
-  const Interval<u128> range = block.range.span;
+  const Interval<u256> range = block.range.span;
   for (bool jump = true; jump;) {
     jump = false;
     Query query = db.query(
         "SELECT exponent_first, exponent_last, range_first, range_last, id, imported, {block} "
-        "FROM ledger WHERE composite = ? AND axis = ? AND scale = ? "
+        "FROM ledger WHERE form = ? AND axis = ? AND scale = ? "
         "AND (exponent_first, range_last) >= (?, ?) ORDER BY exponent_first, range_last",
         block.form, block.range.axis, scale, starts.first, range.first);
     while (!jump && rows.size() < limit && query.next()) {
       const auto span = query.get<Interval<u64>>();
-      const auto row_range = query.get<Interval<u128>>();
+      const auto row_range = query.get<Interval<u256>>();
       const bool past = row_range.first > range.last;
       if (span.first > starts.last || (past && span.first == starts.last)) return;
       if (past || row_range.last < range.first) {
@@ -90,7 +90,7 @@ void insert_merged(Connection& db, Block block, Source source) {
     merged = false;
     const auto [first, last] = block.range.span;
     const Block around{{with_neighbours(block)},
-                       {block.range.axis, {first - (first > 0), last + (last < kMaxU128)}},
+                       {block.range.axis, {first - (first > 0), last + (last < kMaxU256)}},
                        block.form};
     for (const Coverage& row : rows_on_axis(db, around)) {
       auto both = row.source == source ? merge(block, row.block) : std::nullopt;
@@ -124,9 +124,10 @@ std::vector<Block> one_by_one(const Block& block) {
 std::vector<Block> gather_short_rows(const Block& block, const std::vector<Coverage>& rows) {
   constexpr size_t kFewRows = 8;
   std::vector<Block> blocks;
-  std::map<std::tuple<u128, u128, Range::Axis>, std::vector<u64>> lists;
+  std::map<std::tuple<u256, u256, Range::Axis>, std::vector<u64>> lists;
   for (const Coverage& row : rows) {
-    const auto& [exponents, range, form] = row.block;
+    const Exponents& exponents = row.block.exponents;
+    const Range& range = row.block.range;
     if (rows.size() <= kFewRows || is_single(block) ||
         exponents.span.last - exponents.span.first > kMaxGatheredSpan) {
       blocks.push_back(row.block);
@@ -161,11 +162,8 @@ void subtract_from_all(std::vector<Block>& gaps, const Block& covered) {
 
 RowSummary summary_of(const Block& block) {
   const Interval<u64> span = block.exponents.span;
-  const Interval<u128> low = divisor_hull(with_exponents(block, Exponents::one(span.last)));
-  const Interval<u128> high = divisor_hull(with_exponents(block, Exponents::one(span.first)));
-  return {bit_length(span.last - span.first), block.exponents.listed.size(),
-          std::log2(std::max(1.0, static_cast<double>(low.first))),
-          std::log2(static_cast<double>(high.last) + 1)};
+  const auto [low, high] = depth_in_bits(block);
+  return {bit_length(span.last - span.first), block.exponents.listed.size(), low, high};
 }
 
 void add_coverage(Connection& db, const Block& block, Source source) {
@@ -226,7 +224,7 @@ bool few_rows_near(Connection& db, const Block& block, i64 limit) {
   for (const Range::Axis axis : kBothAxes) {
     for_each_scale(db, block, axis, [&](int scale, Interval<u64> starts) {
       count += db.find<i64>(
-                     "SELECT count(*) FROM (SELECT 1 FROM ledger WHERE composite = ? AND axis = ? "
+                     "SELECT count(*) FROM (SELECT 1 FROM ledger WHERE form = ? AND axis = ? "
                      "AND scale = ? AND exponent_first BETWEEN ? AND ? LIMIT ?)",
                      block.form, axis, scale, starts, limit + 1)
                    .value_or(0);

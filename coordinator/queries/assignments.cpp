@@ -26,7 +26,7 @@ AssignedJob make_assigned_job(const v1::GimpsAssignment& message, const v1::JobS
                .stop_at_first = rules.stop_at_first() && work.known_factors.empty(),
                .assigned = true};
   if (rules.has_witness_bits()) spec.witness_bits = checked_witness_bits(rules.witness_bits());
-  if (spec.method) check_method(spec.block, *spec.method);
+  check_searchable(spec.block, spec.method);
   return {std::move(work), Submission(std::move(spec), {}, priority)};
 }
 

@@ -1,5 +1,6 @@
 #include "coordinator/queries/coverage.h"
 
+#include "coordinator/ledger/factors.h"
 #include "coordinator/ledger/geometry.h"
 #include "coordinator/queries/depth_and_gaps.h"
 #include "coordinator/queries/paging.h"
@@ -100,7 +101,8 @@ void list_coverage(Connection& db, const v1::ListCoverageRequest& request,
   const auto target =
       request.has_target() ? std::optional(from_proto(request.target())) : std::nullopt;
   const Interval<u64> rest = span_of_page(wanted, request.page_token());
-  const Block window = page_window(db, {{rest}, Range::bits(0, form.has_k() ? 128 : 64), form});
+  const Block window =
+      page_window(db, {{rest}, Range::bits(0, form.has_k() ? kMaxDivisorBits : 64), form});
   LedgerWalk walk(coverage_near(db, window));
   std::vector<CoveredRun> runs;
   const u64 through = wanted.selection == Exponents::Selection::kOnlyListed
@@ -115,8 +117,8 @@ void list_coverage(Connection& db, const v1::ListCoverageRequest& request,
     describe_profile(profile, exponents, form, target, run);
     run.set_factor_count(
         db.find<u64>(
-              "SELECT count(*) FROM factor WHERE exponent BETWEEN ? AND ? AND composite <= ?",
-              exponents, form)
+              "SELECT count(*) FROM factor WHERE exponent BETWEEN ? AND ? AND form BETWEEN ? AND ?",
+              exponents, stored_forms(form))
             .value_or(0));
   }
 }

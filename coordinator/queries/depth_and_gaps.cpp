@@ -11,9 +11,9 @@ namespace bydiv {
 namespace {
 
 // log2 of `last` + 1, which rounding never lifts to a level that has not been reached.
-double bits_through(u128 last) {
+double bits_through(u256 last) {
   const int length = bit_length(last);
-  if (last == all_ones(length)) return length;
+  if (last == u256::ones(length)) return length;
   return std::min(std::log2(static_cast<double>(last) + 1), length - 1e-6);
 }
 
@@ -23,17 +23,17 @@ class RunGeometry {
 
   // The parts of `window` that the profile leaves open and that can hold a candidate.
   [[nodiscard]] std::vector<Range> gaps(const Profile& profile, const Range& window) const {
-    std::vector<Interval<u128>> covered;
+    std::vector<Interval<u256>> covered;
     for (const CoveredRange& entry : profile) {
       const auto inner = inner_range(entry.range, window.axis, exponents_, form_);
       const auto inside = inner ? intersect(inner->span, window.span) : std::nullopt;
       if (inside) covered.push_back(*inside);
     }
-    std::ranges::sort(covered, {}, &Interval<u128>::first);
+    std::ranges::sort(covered, {}, &Interval<u256>::first);
 
     std::vector<Range> open;
-    std::optional<u128> next = window.span.first;  // nothing once the window is through
-    for (const Interval<u128>& span : covered) {
+    std::optional<u256> next = window.span.first;  // nothing once the window is through
+    for (const Interval<u256>& span : covered) {
       if (!next || span.last < *next) continue;
       if (span.first > *next) open.push_back({window.axis, {*next, span.first - 1}});
       next = span.last == window.span.last ? std::nullopt : std::optional(span.last + 1);
@@ -49,7 +49,7 @@ class RunGeometry {
         profile, [](const CoveredRange& entry) { return entry.range.axis == Range::Axis::kK; });
     Range window = all_k ? Range{Range::Axis::kK, {1, 1}} : Range{Range::Axis::kDivisor, {2, 2}};
     for (const CoveredRange& entry : profile) {
-      const u128 last = all_k ? entry.range.span.last : divisors(entry.range).last;
+      const u256 last = all_k ? entry.range.span.last : divisors(entry.range).last;
       window.span.last = std::max(window.span.last, last);
     }
     return window;
@@ -57,7 +57,7 @@ class RunGeometry {
 
   [[nodiscard]] double depth(const Range& reach, const std::vector<Range>& gaps) const {
     if (!gaps.empty() && gaps.front().span.first == reach.span.first) return 0;
-    const u128 last = gaps.empty() ? reach.span.last : gaps.front().span.first - 1;
+    const u256 last = gaps.empty() ? reach.span.last : gaps.front().span.first - 1;
     return bits_through(divisors({reach.axis, {reach.span.first, last}}).last);
   }
 
@@ -70,7 +70,7 @@ class RunGeometry {
     stretch.set_bits_high(bits_through(last));
   }
 
-  [[nodiscard]] Interval<u128> divisors(const Range& range) const {
+  [[nodiscard]] Interval<u256> divisors(const Range& range) const {
     return divisor_hull({Exponents::one(exponents_.first), range, form_});
   }
 
@@ -107,7 +107,7 @@ Profile make_profile(std::vector<CoveredRange> ranges) {
 }
 
 void describe_profile(const Profile& profile, Interval<u64> exponents, Form form,
-                      std::optional<Interval<u128>> target, v1::CoverageRun& run) {
+                      std::optional<Interval<u256>> target, v1::CoverageRun& run) {
   const RunGeometry geometry(exponents, form);
   std::vector<Range> gaps;
   if (!profile.empty()) {

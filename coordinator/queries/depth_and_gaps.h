@@ -27,6 +27,6 @@ using Profile = std::vector<CoveredRange>;
 // Sets the run's depth and stretches. Where ranges of k and of divisors mix across several
 // exponents, the gaps err on the wide side.
 void describe_profile(const Profile& profile, Interval<u64> exponents, Form form,
-                      std::optional<Interval<u128>> target, v1::CoverageRun& run);
+                      std::optional<Interval<u256>> target, v1::CoverageRun& run);
 
 }  // namespace bydiv

@@ -83,12 +83,12 @@ void copy_levels(const LevelCounts& counts, Field& field) {
 void map_depth(Connection& db, const v1::GetDepthMapRequest& request,
                v1::GetDepthMapResponse& map) {
   const Form form =
-      db.exists("SELECT 1 FROM ledger WHERE composite = 0") ? Form::kMersenne : Form::kComposite;
+      db.exists("SELECT 1 FROM ledger WHERE form = 0") ? Form::kMersenne : Form::kComposite;
   Interval<u64> view{std::max<u64>(request.first(), 2), request.last()};
   if (!request.has_first() || !request.has_last()) {
     Query ends = db.query(
         "SELECT coalesce(min(exponent_first), 2), coalesce(max(exponent_last), 2) FROM ledger "
-        "WHERE +composite = ?",
+        "WHERE +form = ?",
         form);
     ends.next();
     const auto all = ends.get<Interval<u64>>();
@@ -100,7 +100,7 @@ void map_depth(Connection& db, const v1::GetDepthMapRequest& request,
   std::vector<MapColumn> columns = map_columns(view);
   Query rows = db.query(
       "SELECT imported, {block} FROM ledger "
-      "WHERE +composite = ? AND exponent_last >= ? AND exponent_first <= ?",
+      "WHERE +form = ? AND exponent_last >= ? AND exponent_first <= ?",
       form, view);
   while (rows.next()) {
     const auto source = rows.get<Source>();

@@ -23,7 +23,7 @@ struct WideHit {
 
 struct TrustedRange {
   Block block;
-  std::vector<u128> factors;
+  std::vector<u256> factors;
 };
 
 template <class Divisor>
@@ -87,7 +87,7 @@ void add_trusted_range(Connection& db, const TrustedRange& range, u32 index,
     return;
   }
   // Covered without its factor, the range would hide that factor from every later search.
-  for (const u128 factor : range.factors) {
+  for (const u256 factor : range.factors) {
     const Hit hit{range.block.exponents.span.first, factor};
     if (holds(range.block, hit) && !std::ranges::binary_search(known, hit)) {
       throw InputError(

@@ -13,7 +13,7 @@ namespace bydiv {
   if (wanted.selection == Exponents::Selection::kExceptListed) {
     throw InputError("the exponents must be a span or a list");
   }
-  const u128 first = token.empty() ? 0 : parse_number(token, "page token", wanted.span.last);
+  const u256 first = token.empty() ? 0 : parse_number(token, "page token", wanted.span.last);
   return {std::max(wanted.span.first, static_cast<u64>(first)), wanted.span.last};
 }
 

@@ -21,7 +21,7 @@ constexpr size_t kJobFactorsPerPage = 50'000;
 constexpr size_t kBackupBytesPerMessage = 1 << 20;
 
 // A page token is the two numbers after which the next page starts.
-std::pair<u128, u128> read_page_token(const std::string& token, u128 most_first, u128 most_second) {
+std::pair<u256, u256> read_page_token(const std::string& token, u256 most_first, u256 most_second) {
   if (token.empty()) return {0, 0};
   const std::pair<std::string, std::string> parts = absl::StrSplit(token, absl::MaxSplits(':', 1));
   return {parse_number(parts.first, "page token", most_first),
@@ -68,7 +68,7 @@ bool read_job_news(Connection& db, const v1::WatchJobRequest& request, v1::Watch
 
 void read_job_factors(Connection& db, const v1::ListJobFactorsRequest& request,
                       v1::ListJobFactorsResponse& response) {
-  const auto token = read_page_token(request.page_token(), kMaxU64, kMaxU128);
+  const auto token = read_page_token(request.page_token(), kMaxU64, kMaxU256);
   const FactorPage page =
       job_factors(db, load_job(db, static_cast<i64>(request.job())),
                   {static_cast<u64>(token.first), token.second}, kJobFactorsPerPage);

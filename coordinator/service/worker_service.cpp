@@ -20,7 +20,8 @@ void answer_register(Scheduler& scheduler, const v1::RegisterRequest& request,
   }
   response.set_session(scheduler.register_device(
       {request.worker_name(), request.device_id(), request.device_name(), request.program_version(),
-       request.speed(), request.other_arithmetic_speed()}));
+       request.speed(), request.other_arithmetic_speed(),
+       request.has_abilities() ? from_proto(request.abilities()) : Abilities{}}));
   response.set_lease_seconds(scheduler.settings().lease.count());
   response.set_report_seconds(scheduler.report_period().count());
 }

@@ -2,14 +2,13 @@
 #pragma once
 
 #include <span>
-#include <string>
 
-#include "coordinator/store/sql.h"
+#include "coordinator/store/versions/versions.h"
 
 namespace bydiv {
 
 // Step i takes a database from version i to version i + 1. A released step never changes.
-using Migrations = std::span<const std::string>;
+using Migrations = std::span<const Migration>;
 
 [[nodiscard]] Migrations migrations();
 

@@ -1,5 +1,6 @@
 #include "coordinator/store/sql.h"
 
+#include <SQLiteCpp/Backup.h>
 #include <SQLiteCpp/Column.h>
 #include <SQLiteCpp/Database.h>
 #include <SQLiteCpp/Statement.h>
@@ -12,6 +13,7 @@
 #include <utility>
 
 #include "common/math/numbers.h"
+#include "coordinator/store/stored_number.h"
 
 namespace bydiv {
 namespace {
@@ -20,7 +22,7 @@ constexpr int kBusyTimeoutMilliseconds = 5000;
 
 std::string expand_block_columns(std::string_view sql) {
   return absl::StrReplaceAll(std::string(sql), {{"{block}",
-                                                 "composite, axis, exponent_first, exponent_last, "
+                                                 "form, axis, exponent_first, exponent_last, "
                                                  "selection, range_first, range_last, listed"},
                                                 {"{block?}", "?, ?, ?, ?, ?, ?, ?, ?"}});
 }
@@ -78,11 +80,11 @@ bool Query::next() {
 
 void Query::put(i64 value) { prepared_->statement.bind(++parameter_, value); }
 
-void Query::put(u128 value) {
-  if (value >> 63 == 0) {
+void Query::put(u256 value) {
+  if (bit_length(value) < 64) {
     put(static_cast<i64>(value));
   } else {
-    put(fmt::format("x{:039}", value));
+    put(stored_number(to_big(value)));
   }
 }
 
@@ -105,14 +107,14 @@ void Query::put(const Block& block) {
 
 void Query::take(i64& value) { value = prepared_->statement.getColumn(column_++).getInt64(); }
 
-void Query::take(u128& value) {
+void Query::take(u256& value) {
   const SQLite::Column column = prepared_->statement.getColumn(column_++);
   if (column.isInteger()) {
     value = static_cast<u64>(column.getInt64());
     return;
   }
   std::string_view text = column.getText();
-  if (text.starts_with('x')) text.remove_prefix(1);
+  while (text.starts_with('x')) text.remove_prefix(1);
   value = parse_number(text, "the stored number");
 }
 
@@ -152,6 +154,10 @@ Query Connection::prepare(std::string_view sql) {
 }
 
 void Connection::run_script(const std::string& sql) { database_->exec(sql); }
+
+void Connection::copy_from(Connection& source) {
+  SQLite::Backup(*database_, *source.database_).executeStep();
+}
 
 i64 Connection::changes() const { return database_->getChanges(); }
 

@@ -6,9 +6,9 @@
 //
 // In SQL text, {block} stands for the eight columns of a Block, and {block?} for their parameters.
 //
-// A u64 or u128 is stored exactly and in order: as an INTEGER below 2^63, and from there on as the
+// A u64 or u256 is stored exactly and in order: as an INTEGER below 2^63, and from there on as the
 // text 'x' and 39 digits, which SQLite sorts after every integer. ltrim(column, 'x0') is the
-// decimal form of any such number but 0.
+// decimal form of any such number but 0. stored_number.h has the form of numbers from 2^128 on.
 #pragma once
 
 #include <filesystem>
@@ -69,7 +69,7 @@ class Query {
   explicit Query(Prepared& prepared);
 
   void put(i64 value);
-  void put(u128 value);
+  void put(u256 value);
   void put(double value);
   void put(std::string_view text);
   void put(const Blob& blob);
@@ -77,7 +77,7 @@ class Query {
   void put(const Block& block);
   void put(Form form) { put(form.kind()); }
   void put(int value) { put(i64{value}); }
-  void put(u64 value) { put(u128{value}); }
+  void put(u64 value) { put(u256{value}); }
   void put(Seconds time) { put(time.count()); }
   void put(const std::string& text) { put(std::string_view(text)); }
   void put(const char* text) { put(std::string_view(text)); }
@@ -96,12 +96,12 @@ class Query {
   }
 
   void take(i64& value);
-  void take(u128& value);
+  void take(u256& value);
   void take(double& value);
   void take(std::string& bytes);
   void take(Block& block);
   void take(Form& form) { form = get<Form::Kind>(); }
-  void take(u64& value) { value = static_cast<u64>(get<u128>()); }
+  void take(u64& value) { value = static_cast<u64>(get<u256>()); }
   void take(Seconds& time) { time = Seconds(get<double>()); }
   void take(std::vector<u64>& list) { list = unpack_ascending(get<std::string>()); }
   void take(Findings& findings) { findings = decode_findings(get<std::string>()); }
@@ -167,6 +167,9 @@ class Connection {
 
   // Runs several statements, without keeping them prepared.
   void run_script(const std::string& sql);
+
+  // Replaces the whole database with a snapshot of another.
+  void copy_from(Connection& source);
 
   [[nodiscard]] i64 changes() const;
   [[nodiscard]] i64 last_inserted_id() const;

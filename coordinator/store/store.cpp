@@ -92,9 +92,16 @@ void Store::open_for_reading() {
   if (!std::filesystem::exists(file_)) throw InputError("there is no such file");
   const size_t version = read([](Connection& db) { return schema_version(db); });
   if (version == 0) throw InputError("it is empty");
-  if (version < migrations().size()) {
-    throw InputError("an older bydiv wrote it; a search or a coordinator on it will upgrade it");
-  }
+  if (version < migrations().size()) read_upgraded_copy();
+}
+
+// A reader may not change the file, and an older bydiv may be at work on it.
+void Store::read_upgraded_copy() {
+  auto copy = std::make_unique<Connection>("", Connection::Access::kReadWrite);
+  with_reader([&](Connection& db) { copy->copy_from(db); });
+  idle_readers_.clear();
+  migrate(*copy);
+  upgraded_copy_ = std::move(copy);
 }
 
 // Whoever finds no commit under way commits for all who have queued up, then passes the turn on.
@@ -194,9 +201,9 @@ void Store::copy_to(const std::filesystem::path& file) {
 }
 
 void Store::with_reader(const Action& action) {
-  if (file_ == kInMemory) {  // no second connection can reach it
+  if (file_ == kInMemory || upgraded_copy_) {  // no second connection can reach it
     const std::lock_guard lock(writer_mutex_);
-    action(*writer_);
+    action(upgraded_copy_ ? *upgraded_copy_ : *writer_);
     return;
   }
   std::unique_ptr<Connection> reader;

@@ -86,6 +86,7 @@ class Store {
 
   void open_for_writing();
   void open_for_reading();
+  void read_upgraded_copy();
   void run_write(const Action& action);
   void run_read(const Action& action);
   void commit(const std::vector<Write*>& group);
@@ -96,6 +97,7 @@ class Store {
   std::optional<OwnerLock> lock_;
   std::mutex writer_mutex_;
   std::unique_ptr<Connection> writer_;  // closed after the readers, so that it removes the log
+  std::unique_ptr<Connection> upgraded_copy_;  // of an older version; SQLite deletes it on closing
 
   std::mutex mutex_;  // guards the rest
   std::vector<Write*> queue_;

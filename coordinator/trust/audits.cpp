@@ -67,7 +67,7 @@ bool lacks_statistics(const Task& task) {
 }
 
 // The window may hang over either end, so that every position has the same chance, `share`.
-Interval<u128> random_window(Interval<u128> whole, double share, Random& random) {
+Interval<u256> random_window(Interval<u256> whole, double share, Random& random) {
   if (share >= 1) return whole;
   const double width = share / (1 - share);
   const double start = random.fraction() * (1 + width) - width;
@@ -75,7 +75,7 @@ Interval<u128> random_window(Interval<u128> whole, double share, Random& random)
     const double offset = std::max(fraction, 0.0) * whole.size();
     return offset >= static_cast<double>(whole.last - whole.first)
                ? whole.last
-               : whole.first + static_cast<u128>(offset);
+               : whole.first + u256::from_double(offset);
   };
   return {at(start), at(start + width)};
 }

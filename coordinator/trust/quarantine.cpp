@@ -37,7 +37,7 @@ struct JobOutline {
 std::vector<JobOutline> outline_jobs(Connection& db) {
   std::vector<JobOutline> jobs;
   for (Query query = db.query(
-           "SELECT id, composite, witness_bits IS NULL, exponent_first, exponent_last FROM job");
+           "SELECT id, form, witness_bits IS NULL, exponent_first, exponent_last FROM job");
        query.next();) {
     JobOutline& job = jobs.emplace_back();
     query.read(job.id, job.form, job.uses_ledger, job.exponents);

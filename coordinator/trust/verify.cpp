@@ -7,6 +7,7 @@
 
 #include "common/cost.h"
 #include "common/math/primality.h"
+#include "common/wide_factor.h"
 #include "common/witness_counts.h"
 #include "coordinator/jobs/remaining_work.h"
 #include "coordinator/leasing/leases.h"
@@ -92,10 +93,10 @@ void check_settled(Connection& db, Connection& ledger, const Job& job, const Blo
 // A random part of the task that costs about `budget`.
 Task random_slice(Task task, Cut cut, double budget, Random& random) {
   for (const Cut side : {cut, cut == Cut::kRange ? Cut::kExponents : Cut::kRange}) {
-    const Interval<u128> whole = extent(task.block, side);
+    const Interval<u256> whole = extent(task.block, side);
     if (prefix_last(task, side, {budget}) == whole.last) break;
-    const auto offset = static_cast<u128>(random.fraction() * whole.size());
-    const u128 first = whole.first + std::min(offset, whole.last - whole.first);
+    const auto offset = u256::from_double(random.fraction() * whole.size());
+    const u256 first = whole.first + std::min(offset, whole.last - whole.first);
     task.block = tidy_piece(task.block, side, {first, whole.last}).value_or(task.block);
     task.block =
         split_after(task.block, side, prefix_last(task, side, {budget})).head.value_or(task.block);
@@ -187,7 +188,7 @@ class Verification {
 
   void check_factors() {
     std::map<i64, i64> in_batch;
-    Query rows = db_.query("SELECT exponent, divisor, batch_id, k, bits, composite FROM factor");
+    Query rows = db_.query("SELECT exponent, divisor, batch_id, k, bits, form FROM factor");
     while (rows.next()) {
       ++report_.factors;
       const auto exponent = rows.get<u64>();

@@ -95,7 +95,7 @@ std::optional<Claim> LegacyResults::read(std::string_view line) {
     claim.exponent = sentence.exponent();
     claim.searched = sentence.bits();
   } else if (sentence.accept("found") && sentence.at_digit()) {
-    const u128 count = parse_number(sentence.digits(), "count");
+    const u256 count = parse_number(sentence.digits(), "count");
     if (!sentence.accept("factors for m")) sentence.expect("factor for m");
     claim.exponent = sentence.exponent();
     claim.searched = sentence.bits();

@@ -58,7 +58,7 @@ SplitDivisor split_divisor(u64 exponent, const mpz_class& divisor) {
     if (is_big_prime(n)) {
       split.primes.push_back(std::move(n));
     } else if (const auto part =
-                   find_part(n, to_big(is_prime(exponent) ? u128{exponent} * 2 : 2))) {
+                   find_part(n, to_big(is_prime(exponent) ? u256{exponent} * 2 : 2))) {
       parts.insert(parts.end(), {*part, n / *part});
     } else {
       split.complete = false;

@@ -52,7 +52,7 @@ u64 read_exponent(const JsonLine& line) {
   }
   if (line.has(key)) {
     const std::string text = line.exact(key);
-    const u128 exponent = parse_number(without_m_prefix(trim(text)), "exponent", kMaxU64);
+    const u256 exponent = parse_number(without_m_prefix(trim(text)), "exponent", kMaxU64);
     if (exponent < 2) throw InputError(fmt::format("exponent {} is below 2", exponent));
     return static_cast<u64>(exponent);
   }
@@ -109,7 +109,7 @@ bool checksum_holds(const JsonLine& line, ResultLine result) {
 
 }  // namespace
 
-ResultLine make_result(const Assignment& assignment, const std::vector<u128>& factors,
+ResultLine make_result(const Assignment& assignment, const std::vector<u256>& factors,
                        bool range_complete, std::chrono::sys_seconds finished_at,
                        const Credit& credit) {
   ResultLine result{.assignment = assignment,
@@ -126,7 +126,7 @@ ResultLine make_result(const Assignment& assignment, const std::vector<u128>& fa
   std::erase_if(known_factors, [&](const std::string& text) {
     return !divides_mersenne(assignment.exponent, mpz_class(text, 10));
   });
-  for (const u128 factor : factors) {
+  for (const u256 factor : factors) {
     const bool known = std::ranges::any_of(known_factors, [&](const std::string& product) {
       return mpz_class(product, 10) % to_big(factor) == 0;
     });

@@ -41,7 +41,7 @@ struct Credit {
 
 // This program's result for a finished assignment, given the factors in its range, ascending.
 // Factors that the assignment names as known are not reported again.
-[[nodiscard]] ResultLine make_result(const Assignment& assignment, const std::vector<u128>& factors,
+[[nodiscard]] ResultLine make_result(const Assignment& assignment, const std::vector<u256>& factors,
                                      bool range_complete, std::chrono::sys_seconds finished_at,
                                      const Credit& credit);
 

@@ -165,7 +165,7 @@ std::string_view TableReader::text(size_t column) const {
   return position < fields_.size() ? without_point_zero(fields_[position]) : std::string_view();
 }
 
-u128 TableReader::parse(std::string_view field, size_t column, u128 max) const {
+u256 TableReader::parse(std::string_view field, size_t column, u256 max) const {
   const std::string_view name = columns_[column].names.front();
   if (field.empty()) throw lines_.error(fmt::format("the {} is missing", name));
   try {
@@ -175,7 +175,7 @@ u128 TableReader::parse(std::string_view field, size_t column, u128 max) const {
   }
 }
 
-u128 TableReader::number(size_t column, u128 max) const { return parse(text(column), column, max); }
+u256 TableReader::number(size_t column, u256 max) const { return parse(text(column), column, max); }
 
 u64 TableReader::exponent(size_t column) const {
   const auto value = static_cast<u64>(parse(without_m_prefix(text(column)), column, kMaxU64));

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/math/u256.h"
 #include "formats/text/line_reader.h"
 
 namespace bydiv {
@@ -44,7 +45,7 @@ class TableReader {
 
   // A field of the current row, without quotes or surrounding blanks. Requires has(column).
   [[nodiscard]] std::string_view text(size_t column) const;
-  [[nodiscard]] u128 number(size_t column, u128 max = kMaxU128) const;
+  [[nodiscard]] u256 number(size_t column, u256 max = kMaxU256) const;
   [[nodiscard]] u64 exponent(size_t column) const;  // 2 or more, perhaps written M66362159
   [[nodiscard]] bool flag(size_t column) const;     // true, false, yes, no, 1 or 0
 
@@ -56,7 +57,7 @@ class TableReader {
   bool adopt_header();
   void adopt_first_row();
   [[nodiscard]] bool split();
-  [[nodiscard]] u128 parse(std::string_view field, size_t column, u128 max) const;
+  [[nodiscard]] u256 parse(std::string_view field, size_t column, u256 max) const;
   [[nodiscard]] std::string expected_header() const;
 
   LineReader lines_;

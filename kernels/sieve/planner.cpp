@@ -49,7 +49,7 @@ Planner Planner::for_ladder(std::span<const u64> exponents, const Range& range,
 }
 
 Planner Planner::for_stepper(Interval<u128> divisors, const SievePolicy& policy) {
-  Planner planner({Range::Axis::kDivisor, divisors}, policy);
+  Planner planner({Range::Axis::kDivisor, {divisors.first, divisors.last}}, policy);
   // Primes past the square root strike nothing new.
   const double root = std::sqrt(static_cast<double>(divisors.last));
   if (2 * root < policy.max_limit) planner.policy_.max_limit = static_cast<u32>(2 * root);
@@ -59,7 +59,7 @@ Planner Planner::for_stepper(Interval<u128> divisors, const SievePolicy& policy)
 
 void Planner::add_stages(std::span<const Band> bands, std::span<const u64> exponents) {
   if (exponents.empty()) return;
-  const Interval<u128> hull = divisor_hull({{{exponents.front(), exponents.back()}}, range_});
+  const Interval<u256> hull = divisor_hull({{{exponents.front(), exponents.back()}}, range_});
   for (const Band& band : bands) {
     if (intersect(hull, Range::bits(band.low_bits, band.high_bits).span)) {
       stages_.push_back({band, exponents});
@@ -74,7 +74,8 @@ bool Planner::find_work() {
   while (!k_left_ && !stage.exponents.empty()) {
     const auto in_range = k_interval(range_, stage.exponents.front(), Form::kMersenne);
     const auto in_band = k_interval(band, stage.exponents.front(), Form::kMersenne);
-    if (in_range && in_band) k_left_ = intersect(*in_range, *in_band);
+    const auto both = in_range && in_band ? intersect(*in_range, *in_band) : std::nullopt;
+    if (both) k_left_ = narrow(*both);
     if (!k_left_) stage.exponents = stage.exponents.subspan(1);
   }
   return k_left_.has_value();

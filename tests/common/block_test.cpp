@@ -12,7 +12,7 @@ using testing::ElementsAre;
 
 RC_GTEST_PROP(Block, KIntervalHoldsExactlyTheDivisorsOfTheRange, (u8 first, u8 length)) {
   const u64 p = *rc::gen::element(2, 3, 11, 97);
-  const Range range{Range::Axis::kDivisor, {first, u128{first} + length}};
+  const Range range{Range::Axis::kDivisor, {first, u256{first} + length}};
   const auto span = k_interval(range, p);
   for (u64 k = 0; k < 200; ++k) {
     RC_ASSERT((span && span->contains(k)) == (k >= 1 && range.span.contains(2 * k * p + 1)));
@@ -21,10 +21,10 @@ RC_GTEST_PROP(Block, KIntervalHoldsExactlyTheDivisorsOfTheRange, (u8 first, u8 l
 
 TEST(Block, NoDivisorPassesTheWord) {
   const u64 p = kMaxU64 - 58;
-  const u128 last = k_interval({Range::Axis::kK, {0, kMaxU128}}, p)->last;
-  EXPECT_EQ(last, (u128{1} << 63) + 29);
+  const u256 last = k_interval({Range::Axis::kK, {0, kMaxU256}}, p)->last;
+  EXPECT_EQ(last, (u256{1} << 63) + 29);
   EXPECT_EQ(k_interval(Range::bits(0, 128), p)->last, last);
-  EXPECT_EQ(divisor_hull({Exponents::one(p), {Range::Axis::kK, {1, last + 1}}}).last, kMaxU128);
+  EXPECT_EQ(divisor_hull({Exponents::one(p), {Range::Axis::kK, {1, last + 1}}}).last, kMaxU256);
 }
 
 TEST(Block, SelectionsNarrowTheSpan) {

@@ -28,7 +28,7 @@ TEST(Cost, PrefixesFillTheirBudget) {
       {{{{{1000, 20000}}, Range::bits(31, 64), Form::kComposite}, Method::kStepper}, Cut::kRange},
   };
   for (const auto& [task, cut] : cases) {
-    const Interval<u128> part{extent(task.block, cut).first, prefix_last(task, cut, {1e11})};
+    const Interval<u256> part{extent(task.block, cut).first, prefix_last(task, cut, {1e11})};
     EXPECT_NEAR(cost(piece(task.block, cut, part), task.method), 0.99e11, 0.01e11);
     EXPECT_LT(prefix_last(task, cut, {0}) - part.first, 20U);
   }
@@ -36,7 +36,7 @@ TEST(Cost, PrefixesFillTheirBudget) {
 
 TEST(Cost, PrefixesRespectTheHitBudget) {
   const Task task{{Exponents::one(140000041), Range::bits(60, 70)}, Method::kLadder, 4};
-  const Interval<u128> part{u128{1} << 60, prefix_last(task, Cut::kRange, {1e20, 1000})};
+  const Interval<u256> part{u256{1} << 60, prefix_last(task, Cut::kRange, {1e20, 1000})};
   EXPECT_NEAR(expected_hits({piece(task.block, Cut::kRange, part), task.method, 4}), 995, 5);
 }
 

@@ -13,7 +13,7 @@ namespace {
 u128 gmp_power(u64 base, u64 exponent, u128 m) {
   mpz_class result = base;
   mpz_powm_ui(result.get_mpz_t(), result.get_mpz_t(), exponent, to_big(m).get_mpz_t());
-  return from_big(result);
+  return from_big(result).low();
 }
 
 TEST(Modular, MulMod64IsExactAtTheExtremes) {

@@ -16,8 +16,8 @@ TEST(Numbers, ReadsEverySpelling) {
     EXPECT_EQ(parse_number(text, "n"), 1000000U) << text;
   }
   EXPECT_EQ(parse_number("4.1e9", "n"), 4100000000U);
-  EXPECT_EQ(parse_number("2^64+1", "n"), u128{kMaxU64} + 2);
-  EXPECT_EQ(parse_number("2^128-1", "n"), kMaxU128);
+  EXPECT_EQ(parse_number("2^64+1", "n"), u256{kMaxU64} + 2);
+  EXPECT_EQ(parse_number("2^128-1", "n"), kMaxU256);
 }
 
 TEST(Numbers, NamesWhatIsWrong) {
@@ -42,15 +42,15 @@ TEST(Numbers, NamesWhatIsWrong) {
 }
 
 TEST(Numbers, IntervalsMayEndAtThePowerOfTwoPastTheLimit) {
-  EXPECT_EQ(parse_interval("2:2^64", "n", kMaxU64), (Interval<u128>{2, kMaxU64}));
-  EXPECT_EQ(parse_interval("2:2^128", "n"), (Interval<u128>{2, kMaxU128}));
+  EXPECT_EQ(parse_interval("2:2^64", "n", kMaxU64), (Interval<u256>{2, kMaxU64}));
+  EXPECT_EQ(parse_interval("2:2^128", "n"), (Interval<u256>{2, kMaxU256}));
   EXPECT_THROW((void)parse_interval("2:2^128+1", "n"), InputError);
   EXPECT_THROW((void)parse_interval("3:2", "n"), InputError);
   EXPECT_THROW((void)parse_interval("3", "n"), InputError);
 }
 
 RC_GTEST_PROP(Numbers, DecimalTextRoundTrips, (u64 high, u64 low)) {
-  const u128 value = u128{high} << 64 | low;
+  const u256 value = u256{high} << 64 | low;
   RC_ASSERT_FALSE(parse_number(to_decimal(value), "n") != value);
 }
 

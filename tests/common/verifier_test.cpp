@@ -20,7 +20,7 @@ TEST(Verifier, AFactorDividesIsPrimeAndIsProper) {
 }
 
 TEST(Verifier, AFactorLiesInItsBlock) {
-  const auto judge = [](const Range& range, u128 q) {
+  const auto judge = [](const Range& range, u256 q) {
     return check_factor({Exponents::one(29), range}, {29, q});
   };
   EXPECT_EQ(judge(Range::bits(7, 8), 233), Verdict::kValid);

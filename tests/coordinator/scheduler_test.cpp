@@ -18,7 +18,7 @@ const Block kShortLevel{Exponents::one(350377), Range::bits(1, 40)};
 // For tests that lease and never search.
 const Block kVastLevel{Exponents::one(140000041), Range::bits(75, 76)};
 
-u128 middle_of(const Offer& offer) {
+u256 middle_of(const Offer& offer) {
   const auto [first, last] = extent(offer.task.block, offer.cut);
   return first + (last - first) / 2;
 }
@@ -94,7 +94,7 @@ TEST(Scheduler, AReportCountsOnceAndLeavesNoGap) {
        {Rig::report_of(session, offer, middle_of(offer)),
         Rig::report_of(session, offer, middle_of(offer)), Rig::report_of(session, late_part)}) {
     EXPECT_TRUE(rig.scheduler->report(report).wanted ==
-                Interval<u128>({middle_of(offer) + 1, all_ones(40)}));
+                Interval<u256>({middle_of(offer) + 1, u256::ones(40)}));
   }
   const Report whole = Rig::report_of(session, offer);
   EXPECT_FALSE(rig.scheduler->report(whole).wanted);
@@ -114,7 +114,8 @@ TEST(Scheduler, MalformedCallsChangeNothing) {
   Report report = Rig::report_of(session, offer);
   report.busy = Seconds(std::nan(""));
   EXPECT_THROW(rig.scheduler->report(report), InputError);
-  EXPECT_THROW(rig.scheduler->report(Rig::report_of(session, offer, all_ones(40) + 1)), InputError);
+  EXPECT_THROW(rig.scheduler->report(Rig::report_of(session, offer, u256::ones(40) + 1)),
+               InputError);
   EXPECT_EQ(rig.number("SELECT count(*) FROM coverage"), 0);
   EXPECT_THROW(Rig({.audit_rate = 1.5}), InputError);
 }
@@ -204,7 +205,7 @@ TEST(Scheduler, EqualDevicesShareTheLastUnit) {
   EXPECT_NEAR(cost(tail.task.block, Method::kLadder) / speed, 10, 0.5);
   const auto wanted = rig.scheduler->report({.session = first, .lease = whole.lease}).wanted;
   EXPECT_TRUE(wanted ==
-              Interval<u128>({kVastLevel.range.span.first, tail.task.block.range.span.first - 1}));
+              Interval<u256>({kVastLevel.range.span.first, tail.task.block.range.span.first - 1}));
 }
 
 TEST(Scheduler, AFactorCallsOffHigherRangesButNotLowerOnes) {

@@ -14,8 +14,8 @@ const Task kLongLevels[] = {{{Exponents::one(350377), Range::bits(0, 46)}, Metho
 const Task kSweep{{{{257, 700}}, Range::bits(0, 24)}, Method::kLadder, 3};
 constexpr double kSlowest = 4e3;
 
-Interval<u128> random_part(Dice& dice, u128 top) {
-  const u128 first = dice.between(0, 1) == 0 ? 1 : 1 + dice.up_to(top / 2);
+Interval<u256> random_part(Dice& dice, u256 top) {
+  const u256 first = dice.between(0, 1) == 0 ? 1 : 1 + dice.up_to(top / 2);
   return {first, dice.between(0, 1) == 0 ? top : first + dice.up_to(top - first)};
 }
 
@@ -58,7 +58,7 @@ Region check_answers(Rig& rig, i64 id, const JobSpec& spec) {
     keep_first_of_each_exponent(truth.factors);
     for (const Hit& first : truth.factors) {
       due = due - Region({Exponents::one(first.exponent),
-                          {Range::Axis::kDivisor, {first.divisor + 1, kMaxU128}},
+                          {Range::Axis::kDivisor, {first.divisor + 1, kMaxU256}},
                           spec.block.form});
     }
   }

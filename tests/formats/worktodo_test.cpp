@@ -17,7 +17,7 @@ const std::string kAssignmentId = "0123456789ABCDEF0123456789ABCDEF";
 
 ResultLine result_for(const Assignment& work, const Credit& credit = {}) {
   return make_result(work,
-                     work.exponent == 100003 ? std::vector<u128>{6400193} : std::vector<u128>{},
+                     work.exponent == 100003 ? std::vector<u256>{6400193} : std::vector<u256>{},
                      true, std::chrono::sys_seconds(std::chrono::seconds(1767323045)), credit);
 }
 

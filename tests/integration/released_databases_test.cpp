@@ -20,6 +20,10 @@ TEST(ReleasedDatabases, Version1OpensWholeAndResumes) {
   const std::string dump = read_file(BYDIV_DATABASES "/version-1.sql");
   ASSERT_EQ(run(folder, {"-bail", "bydiv.db"}, {.input = dump, .program = "sqlite3"}).status, 0);
 
+  // A command that only reads leaves the file as it is.
+  EXPECT_THAT(succeed("results 131"), HasSubstr("10350794431055162386718619237468234569"));
+  EXPECT_EQ(sql(folder, "bydiv.db", "PRAGMA user_version"), "1");
+
   Process search(folder, words("search 1000003 --bits 1:54 --device cpu --threads 1"));
   search.wait_for_log("resuming at");
   search.signal(SIGINT);

@@ -57,14 +57,14 @@ TEST_F(Search, KeepsWideNumbersExact) {
            {16820279915596397, "34717057745790963409"},
            {139, "123876132205208335762278423601"},
            {131, "10350794431055162386718619237468234569"}}) {
-    const u128 k = parse_number(text, "factor") / 2 / p;
+    const u256 k = parse_number(text, "factor") / 2 / p;
     EXPECT_THAT(search(fmt::format("{} --k {}:{}", p, k - 1000, k + 1000)),
                 testing::Contains(fmt::format("{},{}", p, text)));
     EXPECT_EQ(query(fmt::format("SELECT k FROM factors WHERE factor = '{}'", text)), to_decimal(k));
   }
   const u64 top = 18446744073709551557U;
   const Task task{
-      {Exponents::one(top), {Range::Axis::kDivisor, {kMaxU128 - all_ones(77), kMaxU128}}},
+      {Exponents::one(top), {Range::Axis::kDivisor, {kMaxU256 - u256::ones(77), kMaxU256}}},
       Method::kLadder,
       0};
   EXPECT_THAT(

@@ -106,7 +106,7 @@ TEST_P(Engine, MatchesGmpOnRandomRangesAtEveryWidth) {
   size_t compared = 0;
   for (int bits = 4; bits <= 128; ++bits) {
     const u64 p = dice.prime(dice.between(2, std::min(bits - 2, 64)));
-    const u128 k = dice.edgy(Range::bits(bits - 1, bits).span) / 2 / p;
+    const u128 k = dice.edgy(narrow(Range::bits(bits - 1, bits).span)) / 2 / p;
     const Range range = k_range(k, k + dice.up_to(4000));
     compared += expect_like_gmp({{Exponents::one(p), range}, Method::kLadder, dice.between(0, 4)});
   }

@@ -110,7 +110,7 @@ Candidate any_candidate(const Band& band, Dice& dice, u64 least_exponent) {
   const int bits = dice.between(0, 1) == 0   ? dice.between(low_bits + 1, band.high_bits)
                    : dice.between(0, 1) == 0 ? low_bits + 1
                                              : band.high_bits;
-  u128 q = dice.edgy(Range::bits(bits - 1, bits).span) | 1;
+  u128 q = dice.edgy(narrow(Range::bits(bits - 1, bits).span)) | 1;
   if (band.split_bits != 0 && dice.between(0, 1) == 0) {
     const u128 half_unit = u128{1} << (band.split_bits - 1);
     q = (q & ~(2 * half_unit - 1)) + half_unit + (dice.between(0, 1) == 0 ? 1 : -1);

@@ -28,13 +28,13 @@ inline Findings search_with_gmp(const Task& task) {
   for (const u64 p : list_exponents(task.block)) {
     const auto span = k_interval(task.block.range, p, task.block.form);
     if (!span) continue;
-    for (u128 k = span->first; k <= span->last; ++k) {
+    for (u256 k = span->first; k <= span->last; ++k) {
       const Hit hit{p, 2 * k * p + 1};
       if (hit.divisor % 8 != 1 && hit.divisor % 8 != 7) continue;
       const mpz_class q = to_big(hit.divisor);
       const mpz_class residue = gmp_pow2(p, q);
       const bool factor = residue == 1 && (p > 128 || q + 1 != mpz_class(1) << p);
-      const bool witness = residue << task.witness_bits < q;
+      const bool witness = (residue << task.witness_bits) < q;
       if (!(factor || witness) || mpz_probab_prime_p(q.get_mpz_t(), 24) == 0) continue;
       if (factor) findings.factors.push_back(hit);
       if (witness) findings.witnesses.push_back(hit);
@@ -45,7 +45,7 @@ inline Findings search_with_gmp(const Task& task) {
 
 // The host stepper: it stops at every exponent of a composite block, and multiplies with MulMod64.
 inline Findings step_on_host(const Task& task) {
-  const Interval<u128> span = task.block.range.span;
+  const Interval<u128> span = narrow(task.block.range.span);
   const std::vector<u64> exponents = list_exponents(task.block);
   Findings findings;
   for (const u64 q :

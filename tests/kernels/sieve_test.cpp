@@ -150,8 +150,8 @@ TEST(Planner, HoldsEveryPossibleFactorOnce) {
         exponents, range, round % 2 == 0 ? Arithmetic::kFp64 : Arithmetic::kInteger, policy));
 
     for (const u64 p : exponents) {
-      const auto span = k_interval(range, p, {}).value_or(Interval<u128>{1, 0});
-      for (u128 k = span.first; k <= span.last; ++k) {
+      const auto span = k_interval(range, p, {}).value_or(Interval<u256>{1, 0});
+      for (u256 k = span.first; k <= span.last; ++k) {
         const Hit hit{p, 2 * k * p + 1};
         const bool possible =
             (hit.divisor % 8 == 1 || hit.divisor % 8 == 7) &&

@@ -51,7 +51,7 @@ TEST(Stepper, LandingsAnswerForEveryExponent) {
   for (int round = 0; round < 600; ++round) {
     // Divisors near a power of two have many small residues.
     const int bits = dice.between(2, 64);
-    const u64 q = static_cast<u64>(dice.edgy(Range::bits(bits - 1, bits).span)) | 1;
+    const u64 q = static_cast<u64>(dice.edgy(narrow(Range::bits(bits - 1, bits).span))) | 1;
     const int witness_bits = dice.between(0, 1) == 0 ? dice.between(0, 70) : kNoWitnesses;
     std::vector<u64> exponents{kFirstCompositeWitnessExponent + dice.between(0, 100)};
     const int widest_gap = 1 << dice.between(0, 12);

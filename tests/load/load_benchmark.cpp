@@ -25,7 +25,7 @@ constexpr double kUnitSeconds = 30;
 
 // A device of this speed is given units of so many k.
 double speed_for(u64 unit_k) {
-  const u128 first = (u128{1} << 74) / kExponent;
+  const u256 first = (u256{1} << 74) / kExponent;
   const Block unit{Exponents::one(kExponent), {Range::Axis::kK, {first, first + unit_k}}};
   return cost(unit, Method::kLadder) / kUnitSeconds;
 }
@@ -128,8 +128,8 @@ class SimulatedFleet {
 
     // The coordinator cuts no unit of a few thousand k, so the rest of such a one goes back.
     Task task = answer.offer->task;
-    Interval<u128>& divisors = task.block.range.span;
-    const u128 last = divisors.first + u128{unit_k_} * 2 * kExponent - 1;
+    Interval<u256>& divisors = task.block.range.span;
+    const u256 last = divisors.first + u256{unit_k_} * 2 * kExponent - 1;
     Report report;
     report.session = member.session;
     report.lease = answer.offer->lease;

@@ -21,7 +21,7 @@ std::vector<Remembered>& memory() {
 
 bool answers(const Task& known, const Task& task) {
   const Interval<u64> exponents = task.block.exponents.span;
-  const Interval<u128> divisors = divisor_hull(task.block);
+  const Interval<u256> divisors = divisor_hull(task.block);
   return known.block.form == task.block.form && known.witness_bits <= task.witness_bits &&
          intersect(known.block.exponents.span, exponents) == exponents &&
          divisors.last <= known.block.range.span.last &&
@@ -31,7 +31,7 @@ bool answers(const Task& known, const Task& task) {
 Findings recall(const Remembered& known, const Task& task) {
   Findings found;
   for (const u64 p : list_exponents(task.block)) {
-    const Interval<u128> q = divisor_hull({Exponents::one(p), task.block.range});
+    const Interval<u256> q = divisor_hull({Exponents::one(p), task.block.range});
     const auto inside = [&](const std::vector<Hit>& hits) {
       return std::span(std::ranges::lower_bound(hits, Hit{p, q.first}),
                        std::ranges::upper_bound(hits, Hit{p, q.last}));
@@ -61,7 +61,7 @@ void remember_search(const Task& task) {
   if (std::ranges::count(memory(), task, &Remembered::task) > 0) return;
   Remembered known{task, search_honestly(task), {}};
   for (const Hit& hit : known.findings.witnesses) {
-    const u128 residue = pow2_mod(hit.exponent, hit.divisor);
+    const u256 residue = pow2_mod(hit.exponent, hit.divisor);
     known.levels.push_back(static_cast<u8>(bit_length((hit.divisor - 1) / residue) - 1));
   }
   memory().push_back(std::move(known));

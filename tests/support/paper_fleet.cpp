@@ -18,7 +18,7 @@ bool PaperDevice::work(std::mt19937_64& random) {
     const auto lease = offer ? find_lease(tx.db, offer->lease) : std::nullopt;
     if (!lease) return;
     const Task& task = lease->task;
-    const Interval<u128> all = extent(task.block, lease->cut);
+    const Interval<u256> all = extent(task.block, lease->cut);
     Tally tally = tally_of(*lease, all, {});
     const double mean = expect_witnesses(task.block, task.witness_bits).mean * (1 - loss);
     tally.seen = mean > 0 ? std::poisson_distribution<i64>(mean)(random) : 0;

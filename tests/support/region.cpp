@@ -7,9 +7,9 @@
 namespace bydiv {
 namespace {
 
-using Spans = std::vector<Interval<u128>>;
+using Spans = std::vector<Interval<u256>>;
 
-Spans spans_without(const Spans& spans, Interval<u128> hole) {
+Spans spans_without(const Spans& spans, Interval<u256> hole) {
   Spans left;
   for (const auto [first, last] : spans) {
     if (first < hole.first) left.push_back({first, std::min(last, hole.first - 1)});
@@ -19,14 +19,14 @@ Spans spans_without(const Spans& spans, Interval<u128> hole) {
 }
 
 // Ends come from a coarse grid half of the time, so that blocks often touch or share an edge.
-Interval<u128> random_span(Dice& dice, Interval<u128> within) {
-  const u128 step = (within.last - within.first) / 4;
+Interval<u256> random_span(Dice& dice, Interval<u256> within) {
+  const u256 step = (within.last - within.first) / 4;
   if (dice.between(0, 1) == 0) {
     const int low = dice.between(0, 3);
     return {within.first + step * low, within.first + step * dice.between(low + 1, 4) - 1};
   }
-  const u128 one = dice.edgy(within);
-  const u128 other = dice.edgy(within);
+  const u256 one = dice.edgy(within);
+  const u256 other = dice.edgy(within);
   return {std::min(one, other), std::max(one, other)};
 }
 
@@ -44,9 +44,9 @@ Region& Region::operator+=(const Region& other) {
   for (const auto& [key, more] : other.spans_) {
     Spans& spans = spans_[key];
     spans.insert(spans.end(), more.begin(), more.end());
-    std::ranges::sort(spans, {}, &Interval<u128>::first);
+    std::ranges::sort(spans, {}, &Interval<u256>::first);
     Spans joined;
-    for (const Interval<u128> span : spans) {
+    for (const Interval<u256> span : spans) {
       if (joined.empty() || (span.first > 0 && span.first - 1 > joined.back().last)) {
         joined.push_back(span);
       }
@@ -61,7 +61,7 @@ Region Region::operator-(const Region& other) const {
   Region left;
   for (auto [key, spans] : spans_) {
     if (const auto holes = other.spans_.find(key); holes != other.spans_.end()) {
-      for (const Interval<u128> hole : holes->second) spans = spans_without(spans, hole);
+      for (const Interval<u256> hole : holes->second) spans = spans_without(spans, hole);
     }
     if (!spans.empty()) left.spans_[key] = std::move(spans);
   }
@@ -74,9 +74,9 @@ Region Region::possible() const {
   for (const auto& [key, spans] : spans_) {
     const auto [form, p] = key;
     if (p > 128) continue;
-    const u128 mersenne = all_ones(static_cast<int>(p));
-    const u128 last = form == Form::kComposite ? mersenne / 3 : mersenne / (2 * p + 1) / (2 * p);
-    too_large.spans_[key] = {{last + 1, kMaxU128}};
+    const u256 mersenne = u256::ones(static_cast<int>(p));
+    const u256 last = form == Form::kComposite ? mersenne / 3 : mersenne / (2 * p + 1) / (2 * p);
+    too_large.spans_[key] = {{last + 1, kMaxU256}};
   }
   return *this - too_large;
 }

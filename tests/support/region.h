@@ -30,7 +30,7 @@ class Region {
 
  private:
   // By form and exponent. Spans ascend, with a gap between any two.
-  std::map<std::pair<Form::Kind, u64>, std::vector<Interval<u128>>> spans_;
+  std::map<std::pair<Form::Kind, u64>, std::vector<Interval<u256>>> spans_;
 };
 
 // The union. Fails the test if two of the blocks overlap.
@@ -39,16 +39,16 @@ class Region {
 // Where random blocks lie.
 struct Terrain {
   Interval<u64> exponents;
-  Interval<u128> divisors;
-  Interval<u128> k;
+  Interval<u256> divisors;
+  Interval<u256> k;
 };
 
 // Tiny numbers, the ends of both words, and enough exponents for long lists.
 inline constexpr Terrain kTerrains[] = {
     {{2, 60}, {0, 900}, {0, 14}},
     {{kMaxU64 - 400, kMaxU64},
-     {kMaxU128 - (u128{1} << 69), kMaxU128},
-     {(u128{1} << 63) - 9, (u128{1} << 63) + 300}},
+     {kMaxU256 - (u256{1} << 69), kMaxU256},
+     {(u256{1} << 63) - 9, (u256{1} << 63) + 300}},
     {{1000, 6000}, {1, 60'000}, {1, 30}},
 };
 

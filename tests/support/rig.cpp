@@ -61,9 +61,9 @@ Offer Rig::lease(i64 session, const std::vector<i64>& held) {
   return *offer;
 }
 
-Report Rig::report_of(i64 session, const Offer& offer, std::optional<u128> last,
+Report Rig::report_of(i64 session, const Offer& offer, std::optional<u256> last,
                       const Searcher& searcher) {
-  Interval<u128> span = extent(offer.task.block, offer.cut);
+  Interval<u256> span = extent(offer.task.block, offer.cut);
   span.last = last.value_or(span.last);
   const Task task = task_piece(offer.task, offer.cut, span);
   return {.session = session, .lease = offer.lease, .searched = span, .findings = searcher(task)};

@@ -36,7 +36,7 @@ class Rig {
   Offer lease(i64 session, const std::vector<i64>& held = {});
   // The report of the offer's positions, up to `last` if that is given.
   [[nodiscard]] static Report report_of(i64 session, const Offer& offer,
-                                        std::optional<u128> last = {},
+                                        std::optional<u256> last = {},
                                         const Searcher& searcher = search_honestly);
   // Leases a unit or an audit and finishes it, if there is one.
   std::optional<Offer> work(i64 session, const Searcher& searcher = search_honestly);

@@ -147,7 +147,7 @@ void Simulation::search(Worker& worker) {
   const double least =
       2 * cost(piece(task.block, part.cut, {held.left.first, held.left.first}), task.method);
   const double budget = std::max(least, worker.speed * rig_.scheduler->report_period().count());
-  const u128 last = prefix_last(task, part.cut, {budget});
+  const u256 last = prefix_last(task, part.cut, {budget});
   const Block done = piece(task.block, part.cut, {held.left.first, last});
 
   Report report{.session = worker.session.value_or(0), .lease = part.lease};

@@ -34,7 +34,7 @@ class Simulation {
  private:
   struct Held {
     Offer offer;
-    Interval<u128> left;
+    Interval<u256> left;
     u64 slices = 0;
   };
   struct Worker {

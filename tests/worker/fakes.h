@@ -41,7 +41,7 @@ class ScriptedLink final : public Link {
  public:
   struct State {
     std::deque<Offer> queue;
-    std::map<i64, Interval<u128>> wanted = {};  // of the open leases
+    std::map<i64, Interval<u256>> wanted = {};  // of the open leases
     std::vector<Report> reports = {};
     i64 session = 0;
     int registrations = 0;
@@ -97,7 +97,7 @@ class ScriptedLink final : public Link {
     state_.reports.push_back(report);
     const auto open = state_.wanted.find(report.lease);
     if (open == state_.wanted.end()) return {};
-    Interval<u128>& wanted = open->second;
+    Interval<u256>& wanted = open->second;
     if (report.searched && report.searched->first > wanted.first) {
       throw CallError(CallError::Kind::kInvalid, "the report leaves a gap");
     }

@@ -14,19 +14,19 @@ namespace {
 std::vector<Block> slices_of(const Task& task, Cut cut, double budget) {
   const Pace pace(4 * budget, Seconds(1));
   std::vector<Block> slices;
-  for (Interval<u128> left = extent(task.block, cut);;) {
+  for (Interval<u256> left = extent(task.block, cut);;) {
     const Task step = first_piece(task_piece(task, cut, left), cut, pace.budget());
     EXPECT_TRUE(search_step(step, cut, pace, [&](const Task& slice) {
       slices.push_back(slice.block);
       return Findings();
     }));
-    const u128 reached = extent(step.block, cut).last;
+    const u256 reached = extent(step.block, cut).last;
     if (reached == left.last) return slices;
     left.first = reached + 1;
   }
 }
 
-u128 area_of(const Block& block) {
+u256 area_of(const Block& block) {
   return (block.range.span.last - block.range.span.first + 1) *
          (block.exponents.span.last - block.exponents.span.first + 1);
 }
@@ -36,14 +36,14 @@ TEST(Slicer, SlicesTileTheirUnit) {
   for (int round = 0; round < 100; ++round) {
     SCOPED_TRACE(round);
     const u64 p = 2 + random() % 1'000'000;
-    const u128 q = 1 + (random() >> (8 + random() % 50));
+    const u256 q = 1 + (random() >> (8 + random() % 50));
     const Task task{{{{p, p + random() % (1 << (random() % 14))}},
                      {Range::Axis::kDivisor, {q, q + (random() >> (8 + random() % 50))}}},
                     random() % 3 == 0 ? Method::kStepper : Method::kLadder};
     const Cut cut = random() % 2 == 0 ? Cut::kRange : Cut::kExponents;
     const std::vector<Block> slices = slices_of(task, cut, 1 + cost(task.block, task.method) / 30);
 
-    u128 area = 0;
+    u256 area = 0;
     for (size_t i = 0; i < slices.size(); ++i) {
       area += area_of(slices[i]);
       EXPECT_EQ(intersect(slices[i].range.span, task.block.range.span), slices[i].range.span);
@@ -79,16 +79,16 @@ TEST(Pace, SettlesOnTheRealSpeedAndShrugsOffAPause) {
 TEST(LeaseBook, SplitsABacklogIntoReportsThatFitAMessage) {
   LeaseBook book;
   book.add({1, 1, {{Exponents::one(11), {Range::Axis::kK, {1, 20}}}}});
-  for (u128 k = 1; k <= 20; ++k) {
+  for (u256 k = 1; k <= 20; ++k) {
     EXPECT_EQ(book.begin_step().left.first, k);
     book.end_step(1, Step{{k, k}, {{}, std::vector<Hit>(40'000)}});
   }
-  u128 next = 1;
+  u256 next = 1;
   while (const auto report = book.take_report(LeaseBook::Due::kUrgentOnly)) {
-    ASSERT_EQ(report->searched, (Interval<u128>{next, next + 1}));
+    ASSERT_EQ(report->searched, (Interval<u256>{next, next + 1}));
     EXPECT_EQ(report->findings.witnesses.size(), 80'000U);
     next += 2;
-    book.acknowledge(*report, {intersect<u128>({next, kMaxU128}, {1, 20}), {}});
+    book.acknowledge(*report, {intersect<u256>({next, kMaxU256}, {1, 20}), {}});
   }
   EXPECT_EQ(next, 21U);
   EXPECT_EQ(book.size(), 0U);

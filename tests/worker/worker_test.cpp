@@ -24,7 +24,7 @@ constexpr int kWorkLevel = 9;
 bool is_work(const Task& task) { return task.witness_bits == kWorkLevel; }
 
 // Its factors lie at k = 3 and k = 16.
-Offer lease_of(i64 id, u128 first_k, u128 last_k) {
+Offer lease_of(i64 id, u256 first_k, u256 last_k) {
   return {id,
           1,
           {{Exponents::one(138336113), {Range::Axis::kK, {first_k, last_k}}},
@@ -32,7 +32,7 @@ Offer lease_of(i64 id, u128 first_k, u128 last_k) {
            kWorkLevel}};
 }
 
-Offer endless_lease(i64 id) { return lease_of(id, 1, u128{1} << 60); }
+Offer endless_lease(i64 id) { return lease_of(id, 1, u256{1} << 60); }
 
 Findings direct_search(const Task& task) {
   return make_cpu_engine({.threads = 1})->search(task, Arithmetic::kInteger);
@@ -128,7 +128,7 @@ TEST_F(WorkerTest, AStopReportsThePrefixAndHandsBackTheRest) {
   done_.get();
   const Report total = total_of(link_->state(), 1);
   EXPECT_EQ(total.ending, Report::Ending::kReleased);
-  const Interval<u128> prefix = total.searched.value_or(Interval<u128>{1, 1});
+  const Interval<u256> prefix = total.searched.value_or(Interval<u256>{1, 1});
   EXPECT_EQ(total.findings, direct_search(lease_of(1, 1, prefix.last).task));
   EXPECT_EQ(total.findings.factors.size(), 2U);
 }

@@ -42,13 +42,13 @@ double prime_candidates(const Block& block) {
 // The start of the workload, about `seconds` long, with a witness level that gives 128 to 256.
 Task slice_of(const SearchWorkload& workload, SearchEngine& engine, double seconds) {
   Task task{workload.block, workload.method};
-  const auto cut_along = [&](Cut cut, u128 shortest) {
-    const u128 first = extent(task.block, cut).first;
+  const auto cut_along = [&](Cut cut, u256 shortest) {
+    const u256 first = extent(task.block, cut).first;
     // What even the shortest piece costs, such as setting up its exponents, comes on top.
     const double fixed =
         cut == Cut::kRange ? cost(piece(task.block, cut, {first, first}), task.method) : 0;
     const Budget budget{.cost = engine.speed(engine.arithmetic()) * seconds + fixed};
-    const u128 last = std::max(prefix_last(task, cut, budget), first + shortest - 1);
+    const u256 last = std::max(prefix_last(task, cut, budget), first + shortest - 1);
     task.block = piece(task.block, cut, {first, last});
   };
   if (workload.is_sweep()) cut_along(Cut::kExponents, 1);
@@ -104,7 +104,7 @@ void time_search(Suite& suite, SearchEngine& engine, const SearchWorkload& workl
     const std::string& variant = contenders[i].variant;
     const double seconds = timings[i].median;
     if (workload.is_sweep()) {
-      const Interval<u128> ks =
+      const Interval<u256> ks =
           *k_interval(workload.block.range, task.block.exponents.span.first, task.block.form);
       suite.record(variant, "per_exponent", 1e3 * seconds * ks.size() / covered, "ms");
     } else if (task.block.form.has_k()) {

@@ -56,7 +56,7 @@ TEST(Geometry, InnerAndOuterRangesBracketTheOtherAxis) {
 }
 
 TEST(Geometry, AnOuterRangeKeepsTheVeryLastCandidates) {
-  const Range top{Range::Axis::kDivisor, {kMaxU128 - 100, kMaxU128}};
+  const Range top{Range::Axis::kDivisor, {kMaxU256 - 100, kMaxU256}};
   ASSERT_FALSE(k_interval(top, 1009, {}));
   const auto outer = outer_range(top, Range::Axis::kK, {3, 1009}, {});
   ASSERT_TRUE(outer);

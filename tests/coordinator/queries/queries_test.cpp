@@ -77,12 +77,12 @@ class Queries : public testing::Test {
 };
 
 void add_range(v1::ImportRequest& request, u64 exponent, u32 low, u32 high,
-               const std::vector<u128>& factors = {}) {
+               const std::vector<u256>& factors = {}) {
   v1::ImportedRange& range = *request.add_ranges();
   range.set_exponent(exponent);
   range.set_bit_lo(low);
   range.set_bit_hi(high);
-  for (const u128 factor : factors) to_proto(factor, range.add_factors());
+  for (const u256 factor : factors) to_proto(factor, range.add_factors());
 }
 
 TEST_F(Queries, CoverageGivesDepthAndGaps) {
@@ -132,7 +132,7 @@ TEST_F(Queries, CoverageAgreesWithTheLedgerAcrossPages) {
       std::bitset<3> told;
       for (const v1::Stretch& stretch : run.stretches()) {
         for (int i = 0; i < 3 && stretch.kind() != v1::Stretch::KIND_GAP; ++i) {
-          if (from_proto(stretch.range()).contains(u128{1} << (20 + i))) told[i] = true;
+          if (from_proto(stretch.range()).contains(u256{1} << (20 + i))) told[i] = true;
         }
       }
       for (; p != primes.end() && *p <= run.exponent_last(); ++p) ASSERT_EQ(told, levels[*p]) << *p;
@@ -165,7 +165,7 @@ TEST_F(Queries, TheMapCountsExponentsByLevel) {
 
 TEST_F(Queries, FactorsComeInOrderAcrossPages) {
   std::vector<Hit> hits;  // made up: only the listing is under test
-  for (u64 i = 0; i < 10'500; ++i) hits.push_back({2 + i / 7, u128{i + 1} << 52 | 1});
+  for (u64 i = 0; i < 10'500; ++i) hits.push_back({2 + i / 7, u256{i + 1} << 52 | 1});
   store_.write([&](Connection& db) { insert_factors(db, hits, {Seconds(5), "w", {}, true}); });
   const std::vector<std::string> all = factors();
   ASSERT_EQ(all.size(), hits.size());

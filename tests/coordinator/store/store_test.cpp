@@ -79,9 +79,9 @@ TEST(Store, HasOneOwnerAndAnyNumberOfReaders) {
 
 TEST(Store, AMigrationIsAllOrNothing) {
   Connection db(Store::kInMemory, Access::kReadWrite);
-  std::vector<std::string> steps{"CREATE TABLE a (x); INSERT INTO a VALUES (7);"};
+  std::vector<Migration> steps{{"CREATE TABLE a (x); INSERT INTO a VALUES (7);"}};
   migrate(db, steps);
-  steps.insert(steps.end(), {"UPDATE a SET x = 8;", "nonsense;"});
+  steps.insert(steps.end(), {Migration{"UPDATE a SET x = 8;"}, Migration{"nonsense;"}});
   EXPECT_ANY_THROW(migrate(db, steps));
   EXPECT_EQ(schema_version(db, steps), 1U);
   EXPECT_EQ(db.find<i64>("SELECT x FROM a"), 7);
@@ -140,15 +140,15 @@ TEST(Store, OnAFullDiskNothingIsAcknowledgedAndNoLeaseLapses) {
 
 TEST(Store, WideNumbersKeepTheirValueAndOrder) {
   Dice dice(1);
-  std::vector<u128> numbers{0, all_ones(63), u128{1} << 63, kMaxU64, u128{1} << 64, kMaxU128};
-  for (int bits = 1; bits <= 128; ++bits) numbers.push_back(dice.up_to(all_ones(bits)));
+  std::vector<u256> numbers{0, u256::ones(63), u256{1} << 63, kMaxU64, u256{1} << 64, kMaxU256};
+  for (int bits = 1; bits <= 128; ++bits) numbers.push_back(dice.up_to(u256::ones(bits)));
   Connection db(Store::kInMemory, Access::kReadWrite);
   db.run_script("CREATE TABLE t (n ANY) STRICT");
-  for (const u128 number : numbers) db.run("INSERT INTO t VALUES (?)", number);
+  for (const u256 number : numbers) db.run("INSERT INTO t VALUES (?)", number);
   std::ranges::sort(numbers);
-  EXPECT_TRUE(db.column<u128>("SELECT n FROM t ORDER BY n") == numbers);
+  EXPECT_TRUE(db.column<u256>("SELECT n FROM t ORDER BY n") == numbers);
 
-  const Findings findings{{{2, 3}, {2, kMaxU128}, {kMaxU64, 5}}, {{7, u128{1} << 100}}};
+  const Findings findings{{{2, 3}, {2, kMaxU256}, {kMaxU64, 5}}, {{7, u256{1} << 100}}};
   const std::string bytes = encode_findings(findings).bytes;
   EXPECT_EQ(decode_findings(bytes), findings);
   EXPECT_THROW((void)decode_findings(bytes.substr(0, bytes.size() - 1)), std::runtime_error);

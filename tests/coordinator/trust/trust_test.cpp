@@ -21,7 +21,7 @@ constexpr double kSmallDevice = 4e3;
 constexpr double kGpu = 8e11;
 const Block kEndlessLevel{Exponents::one(140000041), Range::bits(75, 128)};
 
-u64 scrambled(u128 value) { return static_cast<u64>(value * 0x9e3779b97f4a7c15 >> 20) >> 16; }
+u64 scrambled(u256 value) { return static_cast<u64>(value * 0x9e3779b97f4a7c15 >> 20) >> 16; }
 
 Searcher skipping(const std::function<bool(const Task&, const Hit&)>& skips) {
   return [skips](const Task& task) {
@@ -41,7 +41,7 @@ Searcher skipping_last(int percent) {
   });
 }
 
-u128 k_of_hit(const Hit& hit) { return hit.divisor / 2 / hit.exponent; }
+u256 k_of_hit(const Hit& hit) { return hit.divisor / 2 / hit.exponent; }
 
 Searcher skipping_class() {
   // 100 classes of k that each hold candidates, and this one holds the factor.
@@ -52,13 +52,13 @@ Searcher skipping_class() {
 
 // One residue in 100 comes out as noise, and is reported if that is small.
 Findings corrupt_residues(const Task& task) {
-  const auto corrupted = [](u128 k) { return k / 4 % 100 == 7; };
+  const auto corrupted = [](u256 k) { return k / 4 % 100 == 7; };
   Findings found =
       skipping([&](const Task&, const Hit& hit) { return corrupted(k_of_hit(hit)); })(task);
   const u64 p = task.block.exponents.span.first;
   const auto span = k_interval(task.block.range, p, task.block.form);
-  for (u128 k = span ? span->first : 1; span && k <= span->last; ++k) {
-    const u128 q = 2 * k * p + 1;
+  for (u256 k = span ? span->first : 1; span && k <= span->last; ++k) {
+    const u256 q = 2 * k * p + 1;
     if (corrupted(k) && (q % 8 == 1 || q % 8 == 7) && (scrambled(q) % q) << task.witness_bits < q &&
         is_prime(q)) {
       found.witnesses.push_back({p, q});
@@ -74,8 +74,8 @@ Findings invent_witnesses(const Task& task) {
   const u64 p = task.block.exponents.span.first;
   const double wanted = expect_witnesses(task.block, task.witness_bits).mean;
   const auto span = k_interval(task.block.range, p, task.block.form);
-  for (u128 k = span ? span->first : 1; static_cast<double>(found.witnesses.size()) < wanted; ++k) {
-    const u128 q = 2 * k * p + 1;
+  for (u256 k = span ? span->first : 1; static_cast<double>(found.witnesses.size()) < wanted; ++k) {
+    const u256 q = 2 * k * p + 1;
     if ((q % 8 == 1 || q % 8 == 7) && is_prime(q)) found.witnesses.push_back({p, q});
   }
   return found;
@@ -160,9 +160,9 @@ TEST(Trust, ARangeThatIsClaimedButNeverSearchedIsSearchedAgain) {
 
 TEST(Trust, AFalseFactorIsRejectedAndTrueOnesStay) {
   Rig rig;
-  const u128 claimed = 11175258286831664177U;
+  const u256 claimed = 11175258286831664177U;
   const Block block{Exponents::one(30740051),
-                    {Range::Axis::kDivisor, {claimed - (u128{1} << 46), claimed + 1}}};
+                    {Range::Axis::kDivisor, {claimed - (u256{1} << 46), claimed + 1}}};
   const i64 job = rig.submit({block});
   const auto liar = [&](const Task& task) {
     Findings found = search_honestly(task);

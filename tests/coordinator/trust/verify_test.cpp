@@ -17,7 +17,7 @@ void fill_database(Rig& rig) {
   rig.drain({session});
   rig.submit({{Exponents::one(350377), Range::bits(30, 40)}});
   const Offer offer = rig.lease(session);
-  rig.scheduler->report(Rig::report_of(session, offer, u128{1} << 32));
+  rig.scheduler->report(Rig::report_of(session, offer, u256{1} << 32));
   rig.store->write([](Connection& db) {
     add_coverage(db, {Exponents::one(86000063), Range::bits(60, 70)}, Source::kImported);
   });
@@ -50,7 +50,7 @@ constexpr Tampering kTamperings[] = {
      "neither in the ledger"},
     {"coverage doubled",
      "INSERT INTO ledger SELECT NULL, scale, imported, listed_count, bits_low, bits_high, "
-     "composite, axis, exponent_first, exponent_last, selection, range_first, range_last, listed "
+     "form, axis, exponent_first, exponent_last, selection, range_first, range_last, listed "
      "FROM ledger",
      "overlaps"},
     {"an import passed off as searched", "UPDATE ledger SET imported = 0",

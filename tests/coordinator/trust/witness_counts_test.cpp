@@ -21,7 +21,7 @@ struct FitCase {
 
 void PrintTo(const FitCase& fit, std::ostream* out) { *out << fit.name; }
 
-constexpr Range k_range(u128 first, u128 last) { return {Range::Axis::kK, {first, last}}; }
+constexpr Range k_range(u256 first, u256 last) { return {Range::Axis::kK, {first, last}}; }
 
 class WitnessCounts : public testing::TestWithParam<FitCase> {};
 
@@ -34,7 +34,7 @@ TEST_P(WitnessCounts, FitTheExpectation) {
   double units = 0;
   double suspicion = 0;
   for (std::optional<Block> rest = tidy(fit.block); rest && total.mean < wanted;) {
-    const u128 last =
+    const u256 last =
         prefix_last({*rest, Method::kLadder, fit.witness_bits}, fit.cut, {1e30, 1000});
     auto [unit, tail] = split_after(*rest, fit.cut, last);
     rest = std::move(tail);

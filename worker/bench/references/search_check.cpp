@@ -16,7 +16,7 @@ Task corner_of(const Task& task) {
 
   Range& range = corner.block.range;
   const bool every_value_counts = !task.block.form.has_k() || range.axis == Range::Axis::kK;
-  const u128 width = u128{kCandidates} * (every_value_counts ? 1 : 2 * exponents.first);
+  const u256 width = u256{kCandidates} * (every_value_counts ? 1 : 2 * exponents.first);
   range.span.first = range.span.last - std::min(width, range.span.last - range.span.first);
   return corner;
 }
@@ -31,10 +31,10 @@ Findings search_by_brute_force(const Task& task) {
   };
   for (const u64 p : list_exponents(block)) {
     if (!block.form.has_k()) {
-      for (u128 q = block.range.span.first | 1; q <= block.range.span.last; q += 2)
+      for (u256 q = block.range.span.first | 1; q <= block.range.span.last; q += 2)
         consider({p, q});
     } else if (const auto ks = k_interval(block.range, p, block.form)) {
-      for (u128 k = ks->first; k <= ks->last; ++k) consider({p, block.form.divisor(k, p)});
+      for (u256 k = ks->first; k <= ks->last; ++k) consider({p, block.form.divisor(k, p)});
     }
   }
   return findings;

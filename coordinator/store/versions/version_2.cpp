@@ -1,0 +1,104 @@
+// What version 2 adds to the schema of version 1.
+#include <absl/strings/str_replace.h>
+
+#include "coordinator/store/versions/versions.h"
+
+namespace bydiv {
+namespace {
+
+// {block} in a new table. `form` is a Form::Kind.
+constexpr char kFormBlockColumns[] = R"sql(form INTEGER NOT NULL,
+  axis INTEGER NOT NULL,
+  exponent_first ANY NOT NULL,
+  exponent_last ANY NOT NULL,
+  selection INTEGER NOT NULL,
+  range_first ANY NOT NULL,
+  range_last ANY NOT NULL,
+  listed BLOB NOT NULL)sql";
+
+// The two values of `composite` are those of the first two forms, so no row changes. A factor of a
+// Mersenne number has form 0 if its exponent is prime, and 1 if not.
+constexpr char kFormColumns[] = R"sql(
+DROP VIEW factors;
+DROP VIEW coverage;
+ALTER TABLE factor RENAME COLUMN composite TO form;
+ALTER TABLE ledger RENAME COLUMN composite TO form;
+ALTER TABLE unit RENAME COLUMN composite TO form;
+ALTER TABLE job RENAME COLUMN composite TO form;
+ALTER TABLE piece RENAME COLUMN composite TO form;
+ALTER TABLE lease RENAME COLUMN composite TO form;
+ALTER TABLE audit RENAME COLUMN composite TO form;
+)sql";
+
+// Jobs, campaigns and the ledger.
+constexpr char kLedgerTables[] = R"sql(
+)sql";
+
+// Lattice passes, and what each session can search.
+constexpr char kLatticeTables[] = R"sql(
+ALTER TABLE session ADD COLUMN methods INTEGER NOT NULL DEFAULT 3;
+ALTER TABLE session ADD COLUMN forms INTEGER NOT NULL DEFAULT 3;
+ALTER TABLE session ADD COLUMN divisor_bits INTEGER NOT NULL DEFAULT 128;
+)sql";
+
+// Pausing, draining, alarms and the fleet's history.
+constexpr char kSteeringTables[] = R"sql(
+)sql";
+
+// Lines of work files, and their results.
+constexpr char kResultLineTables[] = R"sql(
+)sql";
+
+// `factors` and `coverage` hold Mersenne numbers only.
+constexpr char kFormViews[] = R"sql(
+-- In two halves, so that a condition on `exponent` uses the index.
+CREATE VIEW factors AS
+SELECT exponent, CAST(ltrim(divisor, 'x0') AS TEXT) AS factor, CAST(ltrim(k, 'x0') AS TEXT) AS k,
+       bits, datetime(found_at, 'unixepoch') AS found_at, worker, job_id AS job
+FROM factor CROSS JOIN batch ON batch.id = batch_id WHERE factor.form <= 1 AND exponent < 'x'
+UNION ALL
+SELECT ltrim(exponent, 'x0'), CAST(ltrim(divisor, 'x0') AS TEXT), CAST(ltrim(k, 'x0') AS TEXT),
+       bits, datetime(found_at, 'unixepoch'), worker, job_id
+FROM factor CROSS JOIN batch ON batch.id = batch_id WHERE factor.form <= 1 AND exponent > 'x';
+
+CREATE VIEW coverage AS
+SELECT iif(exponent_first < 'x', exponent_first, ltrim(exponent_first, 'x0')) AS exponent_first,
+       iif(exponent_last < 'x', exponent_last, ltrim(exponent_last, 'x0')) AS exponent_last,
+       CASE selection WHEN 0 THEN 'all' WHEN 1 THEN 'listed' ELSE 'all but listed' END AS selection,
+       listed_count, form AS composite, iif(axis, 'k', 'divisor') AS axis,
+       CAST(iif(range_first < 'x', range_first, ltrim(range_first, 'x0')) AS TEXT) AS range_first,
+       CAST(iif(range_last < 'x', range_last, ltrim(range_last, 'x0')) AS TEXT) AS range_last,
+       bits_low, bits_high, iif(imported, 'imported', 'searched') AS source
+FROM ledger WHERE form <= 1;
+)sql";
+
+// Corrects two ways in which version 1 could claim too much. It rounded a row's bit levels to the
+// nearest number, where they must round inward. And a client could have it record k whose divisors
+// pass 2^128, which no device searched.
+void correct_ledger(Connection& db) {
+  for (const i64 id : db.column<i64>("SELECT id FROM ledger")) {
+    Block block = db.find<Block>("SELECT {block} FROM ledger WHERE id = ?", id).value();
+    Interval<u256>& span = block.range.span;
+    if (block.range.axis == Range::Axis::kK) {
+      span.last = std::min(span.last, block.form.last_k(kMaxU128, block.exponents.span.last));
+    }
+    if (span.first > span.last) {
+      db.run("DELETE FROM ledger WHERE id = ?", id);
+    } else {
+      db.run("UPDATE ledger SET range_last = ?, bits_low = ?, bits_high = ? WHERE id = ?",
+             span.last, depth_in_bits(block), id);
+    }
+  }
+}
+
+void convert_rows_of_version_1(Connection& db) { correct_ledger(db); }
+
+}  // namespace
+
+Migration version_2() {
+  const std::string script = std::string(kFormColumns) + kLedgerTables + kLatticeTables +
+                             kSteeringTables + kResultLineTables + kFormViews;
+  return {absl::StrReplaceAll(script, {{"{block}", kFormBlockColumns}}), convert_rows_of_version_1};
+}
+
+}  // namespace bydiv
