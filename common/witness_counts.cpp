@@ -19,29 +19,17 @@ constexpr u64 kTabulatedK = 4096;
 constexpr size_t kExponentsThatAverage = 1000;
 constexpr double kSlackInK = 8;
 
-// ln(q) times the chance, over primes p, that q = 2kp + 1 is a prime of the form 8n + 1 or 8n - 1
-// whose residue is neither 1 nor -1.
-double weight_of_k(u64 k, const std::vector<u64>& odd_primes) {
-  constexpr double kTwinPrimeConstant = 0.6601618158468696;
-  const double right_form = k % 4 == 0 ? 1 : k % 2 == 1 ? 0.5 : 0;
-  double prime = 2 * kTwinPrimeConstant;
-  for (const u64 divisor : odd_primes) {
-    if (divisor > k) break;
-    if (k % divisor == 0)
-      prime *= static_cast<double>(divisor - 1) / static_cast<double>(divisor - 2);
-  }
+// prime_weight_of_k(), for the q whose residue is neither 1 nor -1.
+double weight_of_k(u64 k) {
   // The residue is one of the k-th roots of unity.
-  const double other_root = 1 - (k % 2 == 0 ? 2 : 1) / static_cast<double>(k);
-  return right_form * prime * other_root;
+  return prime_weight_of_k(k) * (1 - (k % 2 == 0 ? 2 : 1) / static_cast<double>(k));
 }
 
 // Requires an interval on one side of kTabulatedK.
 double weight_of(Interval<u256> k) {
   static const std::vector<double> sums = [] {
-    const std::vector<u64> odd_primes = primes_in({3, kTabulatedK});
     std::vector<double> table{0};
-    for (u64 n = 1; n <= kTabulatedK; ++n)
-      table.push_back(table.back() + weight_of_k(n, odd_primes));
+    for (u64 n = 1; n <= kTabulatedK; ++n) table.push_back(table.back() + weight_of_k(n));
     return table;
   }();
   if (k.last <= kTabulatedK)
@@ -107,6 +95,20 @@ Expectation share_in_classes(const Expectation& whole, const Block& block) {
 
 }  // namespace
 
+double prime_weight_of_k(u64 k) {
+  constexpr double kTwinPrimeConstant = 0.6601618158468696;
+  const double right_class = k % 4 == 0 ? 1 : k % 2 == 1 ? 0.5 : 0;
+  double prime = 2 * kTwinPrimeConstant;
+  u64 rest = k >> std::countr_zero(k);
+  for (u64 divisor = 3; rest > 1; divisor += 2) {
+    if (divisor * divisor > rest) divisor = rest;
+    if (rest % divisor != 0) continue;
+    prime *= static_cast<double>(divisor - 1) / static_cast<double>(divisor - 2);
+    while (rest % divisor == 0) rest /= divisor;
+  }
+  return right_class * prime;
+}
+
 i64 counted_witnesses(const Block& block, const Findings& findings) {
   if (!block.form.has_k()) return 0;
   return std::ranges::count_if(findings.witnesses, [&](const Hit& witness) {
@@ -149,12 +151,12 @@ int choose_witness_bits(const Block& block, double fewest) {
   return std::max(kLowestLevel, std::ilogb(std::max(candidates / fewest, 1.0)));
 }
 
-bool implausibly_few(i64 seen, double expected) {
+bool implausibly_few(i64 seen, double expected, double chance) {
   const auto count = static_cast<double>(seen);
   if (count >= expected) return false;
   // Chernoff's bound: P(at most n) <= exp(-(m - n + n ln(n / m))).
   const double surprise = expected - count + (seen > 0 ? count * std::log(count / expected) : 0);
-  return surprise > std::log(1e12);
+  return surprise > -std::log(chance);
 }
 
 double evidence_of_loss(i64 seen, double expected) {

@@ -23,11 +23,15 @@ struct Expectation {
 // Lists the block's exponents, so it is for units, not jobs. Zero for a composite block.
 [[nodiscard]] Expectation expect_witnesses(const Block& block, int witness_bits);
 
+// ln(q) times the chance, over primes p, that q = 2kp + 1 is a prime in a class mod 8 that a factor
+// can be in. Its mean over k is 1.
+[[nodiscard]] double prime_weight_of_k(u64 k);
+
 // The level at which a unit holds `fewest` witnesses or up to twice that, if it has the candidates.
 [[nodiscard]] int choose_witness_bits(const Block& block, double fewest);
 
-// Whether an honest search yields so few with a probability below 10^-12.
-[[nodiscard]] bool implausibly_few(i64 seen, double expected);
+// Whether an honest search yields so few with a probability below `chance`.
+[[nodiscard]] bool implausibly_few(i64 seen, double expected, double chance = 1e-12);
 
 // A device is watched for missing this share of its witnesses.
 inline constexpr double kWatchedLoss = 0.01;

@@ -16,7 +16,7 @@ constexpr int kMaxStepsInTransaction = 256;
 
 Offer offer_of(Transaction& tx, const Lease& lease) {
   const Block& block = lease.task.block;
-  const bool stops = tx.db.exists("SELECT 1 FROM job WHERE id = ? AND stop_at_first", lease.job);
+  const bool stops = tx.db.exists("SELECT 1 FROM job WHERE id = ? AND after_factor", lease.job);
   return {lease.id,
           lease.job,
           task_piece(lease.task, lease.cut, lease.wanted().value_or(extent(block, lease.cut))),

@@ -7,10 +7,20 @@
 
 namespace bydiv {
 
+static_assert(v1::JobSpec::CAMPAIGN_TO_END_OF_RANGE == int(Campaign::kToEndOfRange));
+static_assert(v1::JobSpec::CAMPAIGN_TO_GIMPS_DEPTH == int(Campaign::kToGimpsDepth));
+
+AfterFactor after_factor_of(const v1::JobSpec& message) {
+  if (message.stop_at_first()) return AfterFactor::kStop;
+  return message.finish_level() ? AfterFactor::kFinishLevel : AfterFactor::kContinue;
+}
+
 void to_proto(const JobSpec& spec, v1::JobSpec* out) {
   to_proto(spec.block, out->mutable_block());
   out->set_method(to_proto(spec.method));
-  out->set_stop_at_first(spec.stop_at_first);
+  out->set_stop_at_first(spec.after_factor == AfterFactor::kStop);
+  out->set_finish_level(spec.after_factor == AfterFactor::kFinishLevel);
+  out->set_campaign(static_cast<v1::JobSpec::Campaign>(spec.campaign));
   out->set_skip_factored(spec.skip_factored);
   if (spec.witness_bits) out->set_witness_bits(*spec.witness_bits);
 }
@@ -31,8 +41,10 @@ JobSpec from_proto(const v1::JobSpec& message, Interval<u64> list) {
   }
   JobSpec spec{.block = from_proto(block),
                .method = from_proto(message.method()),
-               .stop_at_first = message.stop_at_first(),
-               .skip_factored = message.skip_factored()};
+               .after_factor = after_factor_of(message),
+               .skip_factored = message.skip_factored(),
+               .campaign = static_cast<Campaign>(message.campaign())};
+  if (!v1::JobSpec::Campaign_IsValid(message.campaign())) throw InputError("unknown campaign");
   if (message.has_witness_bits()) spec.witness_bits = checked_witness_bits(message.witness_bits());
   if (spec.block.classes) throw InputError("a job takes no classes");
   check_searchable(spec.block, spec.method);

@@ -18,6 +18,7 @@ void to_proto(const Report& report, v1::ReportRequest* out);
 
 // `list` is the span of the job's list, if it has one. Throws InputError.
 [[nodiscard]] JobSpec from_proto(const v1::JobSpec& message, Interval<u64> list);
+[[nodiscard]] AfterFactor after_factor_of(const v1::JobSpec& message);
 
 [[nodiscard]] Offer from_proto(const v1::Lease& message);
 [[nodiscard]] Report from_proto(const v1::ReportRequest& request);

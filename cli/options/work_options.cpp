@@ -191,7 +191,7 @@ Options work_options() {
 
 JobSpec read_work_rules(const Arguments& arguments) {
   JobSpec work;
-  work.stop_at_first = arguments.given("--stop-at-first");
+  if (arguments.given("--stop-at-first")) work.after_factor = AfterFactor::kStop;
   work.skip_factored = arguments.given("--skip-factored");
   if (arguments.text("--method") == "ladder") work.method = Method::kLadder;
   if (arguments.text("--method") == "stepper") work.method = Method::kStepper;

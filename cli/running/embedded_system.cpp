@@ -17,6 +17,7 @@
 #include "coordinator/service/coordinator.h"
 #include "formats/text/times.h"
 #include "proto/convert.h"
+#include "proto/convert_work.h"
 
 namespace bydiv {
 namespace {
@@ -35,11 +36,12 @@ std::optional<Seconds> read_time_limit(const Arguments& arguments) {
 
 void log_search_summary(const v1::Job& before, const v1::Job& after, Seconds took) {
   // How much of its range such a job skipped is not known here.
-  const std::string rate = after.spec().stop_at_first() && after.new_factor_count() > 0
-                               ? ""
-                               : " at " + rate_words(before.left().k() / took.count(),
-                                                     before.left().ghz_days() / took.count(),
-                                                     !form_of(after.spec().block()).has_k());
+  const std::string rate =
+      after_factor_of(after.spec()) != AfterFactor::kContinue && after.new_factor_count() > 0
+          ? ""
+          : " at " + rate_words(before.left().k() / took.count(),
+                                before.left().ghz_days() / took.count(),
+                                !form_of(after.spec().block()).has_k());
   spdlog::info("searched in {:.3f} s{}; new factors: {}", took.count(), rate,
                after.new_factor_count() - before.new_factor_count());
 }

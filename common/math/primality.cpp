@@ -59,6 +59,15 @@ std::vector<u64> primes_in(Interval<u64> span) {
   return primes;
 }
 
+std::optional<u64> count_primes(Interval<u64> span) {
+  constexpr double kMostListed = 1 << 20;
+  constexpr double kMostSieved = 0x1p32;
+  constexpr u64 kHighestSieved = u64{1} << 52;
+  if (span.size() <= kMostListed) return primes_in(span).size();
+  if (span.size() > kMostSieved || span.last > kHighestSieved) return std::nullopt;
+  return primesieve::count_primes(span.first, span.last);
+}
+
 std::optional<u64> first_composite(std::span<const u64> list) {
   constexpr u64 kMaxSievedGap = 500;
   constexpr size_t kStride = 16'384;

@@ -1,6 +1,7 @@
 # What users have asked for, and what is left of it.
 bydiv_library(bydiv_jobs
-  SOURCES job_factors.cpp
+  SOURCES fingerprint.cpp
+          job_factors.cpp
           jobs.cpp
           pieces.cpp
           remaining_work.cpp

@@ -1,16 +1,33 @@
 #include "coordinator/jobs/job_factors.h"
 
 #include "common/limits.h"
-#include "coordinator/jobs/remaining_work.h"
 #include "coordinator/ledger/factors.h"
 
 namespace bydiv {
 namespace {
 
-bool has_smaller_factor(Connection& db, const Job& job, const Hit& factor) {
+// Whether a smaller factor of the same exponent has ended the job's search before this one.
+bool is_called_off(Connection& db, const Job& job, const Hit& factor) {
+  if (!job.spec.ends_after_factor()) return false;
   const Block one = with_exponents(job.spec.block, Exponents::one(factor.exponent));
-  const auto below = job_range_below(job, one, position_of(one, factor));
-  return below && !factors_in(db, *below, {.limit = 1}).empty();
+  const std::vector<Hit> smallest = factors_in(db, one, {.limit = 1});
+  return !smallest.empty() && position_of(one, factor) > last_wanted(job.spec, smallest.front());
+}
+
+// The same for ascending factors, of which only the first exponent can have smaller ones elsewhere.
+std::vector<Hit> without_called_off(Connection& db, const Job& job,
+                                    const std::vector<Hit>& factors) {
+  std::vector<Hit> kept;
+  Hit smallest;
+  for (const Hit& factor : factors) {
+    if (factor.exponent != smallest.exponent) smallest = factor;
+    const bool called_off =
+        factor.exponent == factors.front().exponent
+            ? is_called_off(db, job, factor)
+            : position_of(job.spec.block, factor) > last_wanted(job.spec, smallest);
+    if (!called_off) kept.push_back(factor);
+  }
+  return kept;
 }
 
 }  // namespace
@@ -18,15 +35,16 @@ bool has_smaller_factor(Connection& db, const Job& job, const Hit& factor) {
 FactorPage job_factors(Connection& db, const Job& job, const Hit& after, size_t limit) {
   const auto part = job_part_from(db, job, after.exponent);
   if (!part) return {};
-  FactorPage page{factors_in(db, *part, {.after = after, .limit = limit}), std::nullopt};
+  FactorFilter filter{.after = after, .limit = limit};
+  if (job.spec.is_campaign()) filter.batches.first = job.skip_through_batch + 1;
+  const std::vector<Hit> known = factors_in(db, *part, filter);
+  FactorPage page{without_called_off(db, job, known), std::nullopt};
   const u64 last = part->exponents.span.last;
-  if (page.factors.size() == limit) {
-    page.next = page.factors.back();
-    if (job.spec.stop_at_first) page.next->divisor = kMaxU256;
-  } else if (job.spec.has_list() && last < job.spec.block.exponents.span.last) {
+  if (known.size() == limit) {
+    page.next = known.back();
+  } else if (last < job.spec.block.exponents.span.last && job_part_from(db, job, last + 1)) {
     page.next = Hit{last + 1, 0};
   }
-  if (job.spec.stop_at_first) keep_first_of_each_exponent(page.factors);
   return page;
 }
 
@@ -44,9 +62,7 @@ FactorNews job_factor_news(Connection& db, const Job& job, i64 after_batch) {
     news.more = !news.factors.empty() && news.factors.size() + batches.get<size_t>() > kEnough;
     if (news.more) break;
     for (const Hit& factor : factors_in(db, span, {.batches = {id, id}})) {
-      if (!job.spec.stop_at_first || !has_smaller_factor(db, job, factor)) {
-        news.factors.push_back(factor);
-      }
+      if (!is_called_off(db, job, factor)) news.factors.push_back(factor);
     }
     news.last_batch = id;
   }

@@ -13,7 +13,8 @@ struct FactorPage {
   std::optional<Hit> next;   // pass it as `after`; nothing on the last page
 };
 
-// Every known factor in the job's block; under stop_at_first, each exponent's smallest.
+// Every known factor in the job's block, up to where last_wanted() ends its exponent. For a
+// campaign, only those that were not known when it began.
 [[nodiscard]] FactorPage job_factors(Connection& db, const Job& job, const Hit& after,
                                      size_t limit);
 
@@ -23,8 +24,8 @@ struct FactorNews {
   bool more = false;
 };
 
-// The factors that the job has added in later batches. Under stop_at_first, only those that are
-// their exponent's smallest so far.
+// The factors that the job has added in later batches. A factor is left out if a smaller one
+// has already called it off.
 [[nodiscard]] FactorNews job_factor_news(Connection& db, const Job& job, i64 after_batch);
 
 }  // namespace bydiv

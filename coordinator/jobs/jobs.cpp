@@ -9,7 +9,7 @@ namespace bydiv {
 
 Job load_job(Connection& db, i64 id) {
   Query query = db.query(
-      "SELECT state, priority, description, method, usual_method, stop_at_first, "
+      "SELECT state, priority, description, method, usual_method, after_factor, campaign, "
       "skip_through_batch, witness_bits, exponent_count, cost, k, ghz_days, factor_count, "
       "witness_count, submitted_at, finished_at, assigned, {block} FROM job WHERE id = ?",
       id);
@@ -18,9 +18,10 @@ Job load_job(Connection& db, i64 id) {
   job.id = id;
   std::optional<i64> skip_through;
   query.read(job.state, job.priority, job.description, job.spec.method, job.usual_method,
-             job.spec.stop_at_first, skip_through, job.spec.witness_bits, job.exponent_count,
-             job.total.cost, job.total.k, job.total.ghz_days, job.factor_count, job.witness_count,
-             job.submitted_at, job.finished_at, job.spec.assigned, job.spec.block);
+             job.spec.after_factor, job.spec.campaign, skip_through, job.spec.witness_bits,
+             job.exponent_count, job.total.cost, job.total.k, job.total.ghz_days, job.factor_count,
+             job.witness_count, job.submitted_at, job.finished_at, job.spec.assigned,
+             job.spec.block);
   job.spec.skip_factored = skip_through.has_value();
   job.skip_through_batch = skip_through.value_or(0);
   return job;
@@ -31,13 +32,15 @@ i64 insert_job(Connection& db, const Job& job, const std::string& fingerprint,
   const JobSpec& spec = job.spec;
   db.run(
       "INSERT INTO job (fingerprint, state, priority, description, method, usual_method, "
-      "stop_at_first, skip_through_batch, witness_bits, exponent_count, cost, k, ghz_days, "
+      "after_factor, campaign, skip_through_batch, witness_bits, exponent_count, cost, k, "
+      "ghz_days, "
       "submitted_at, assigned, {block}) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {block?})",
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {block?})",
       fingerprint, job.state, job.priority, job.description, spec.method, job.usual_method,
-      spec.stop_at_first, spec.skip_factored ? std::optional(job.skip_through_batch) : std::nullopt,
-      spec.witness_bits, job.exponent_count, job.total.cost, job.total.k, job.total.ghz_days,
-      job.submitted_at, spec.assigned, spec.block);
+      spec.after_factor, spec.campaign,
+      spec.skip_factored ? std::optional(job.skip_through_batch) : std::nullopt, spec.witness_bits,
+      job.exponent_count, job.total.cost, job.total.k, job.total.ghz_days, job.submitted_at,
+      spec.assigned, spec.block);
   const i64 id = db.last_inserted_id();
   if (spec.has_list()) {
     list.for_each_part([&](const std::vector<u64>& part) {

@@ -21,7 +21,7 @@ void add_piece(Transaction& tx, const Job& job, const Block& block, const Failur
                            : waits_for         ? PieceState::kWaiting
                                                : PieceState::kReady;
   // A factor at a low level spares all the deeper ones, so such a job goes level by level.
-  const int level = job.spec.stop_at_first ? bit_length(block.range.span.first) : 0;
+  const int level = job.spec.ends_after_factor() ? bit_length(block.range.span.first) : 0;
   const Amount amount = amount_of(block, job.spec.method_for(block));
   tx.db.run(
       "INSERT INTO piece (job_id, state, waits_for, level, cost, k, ghz_days, failures, failed_by, "

@@ -1,6 +1,7 @@
 #include "coordinator/jobs/remaining_work.h"
 
 #include "common/cost.h"
+#include "coordinator/ledger/factored.h"
 #include "coordinator/ledger/factors.h"
 #include "coordinator/ledger/geometry.h"
 #include "coordinator/ledger/ledger.h"
@@ -24,13 +25,6 @@ void sort_by_size(const Block& block, u64 largest_exponent, Sorted& sorted) {
   auto [below, above] = split_after(block, Cut::kRange, last_possible(block, largest_exponent));
   if (below) sorted.possible.push_back(std::move(*below));
   if (above) sorted.impossible.push_back(std::move(*above));
-}
-
-std::vector<u64> exponents_of(std::vector<Hit> factors) {
-  keep_first_of_each_exponent(factors);
-  std::vector<u64> exponents(factors.size());
-  std::ranges::transform(factors, exponents.begin(), &Hit::exponent);
-  return exponents;
 }
 
 }  // namespace
@@ -59,27 +53,29 @@ Sorted sort_out_impossible(const Block& block) {
   return sorted;
 }
 
-std::optional<Block> job_range_below(const Job& job, const Block& block, u256 limit) {
-  const Range& range = job.spec.block.range;
-  if (limit <= range.span.first) return std::nullopt;
-  return Block{block.exponents, {range.axis, {range.span.first, limit - 1}}, block.form};
-}
-
 std::optional<Block> without_factored(Connection& db, const Job& job, const Block& block) {
+  const JobSpec& spec = job.spec;
   std::optional<Block> left = block;
-  if (job.spec.skip_factored) {
-    const Block any_size{block.exponents, Range::bits(0, kMaxDivisorBits), block.form};
-    left = without_exponents(
-        block, exponents_of(factors_in(db, any_size, {.batches = {0, job.skip_through_batch}})));
+  if (spec.skip_factored) {
+    const FactorOrigin origin{job.skip_through_batch,
+                              spec.is_campaign() ? std::optional(job.id) : std::nullopt};
+    left = without_exponents(block, factored_exponents(db, block, origin));
   }
-  if (!left || !job.spec.stop_at_first) return left;
-  if (const auto below = job_range_below(job, *left, block.range.span.first)) {
-    left = without_exponents(*left, exponents_of(factors_in(db, *below)));
+  if (!left || !spec.ends_after_factor()) return left;
+
+  const Interval<u256> range = block.range.span;
+  std::vector<Hit> smallest = factors_in(
+      db,
+      {left->exponents, {block.range.axis, {spec.block.range.span.first, range.last}}, block.form});
+  keep_first_of_each_exponent(smallest);
+  std::vector<u64> ended;
+  for (const Hit& factor : smallest) {
+    if (last_wanted(spec, factor) < range.first) ended.push_back(factor.exponent);
   }
-  if (left && is_single(*left)) {
-    const std::vector<Hit> first = factors_in(db, *left, {.limit = 1});
-    if (!first.empty()) left->range.span.last = position_of(block, first.front());
-  }
+  left = without_exponents(*left, std::move(ended));
+  if (!left || !is_single(*left)) return left;
+  const auto own = std::ranges::find(smallest, left->exponents.span.first, &Hit::exponent);
+  if (own != smallest.end()) left->range.span.last = std::min(range.last, last_wanted(spec, *own));
   return left;
 }
 

@@ -18,13 +18,10 @@ struct Sorted {
 [[nodiscard]] Sorted sort_out_impossible(const Block& block);
 
 // The block without what the job's rules call off, given the factors known now: the exponents that
-// skip_factored or stop_at_first has ended, and a single exponent's range above its first factor.
-// Time follows the factors in the block's span of exponents.
+// are skipped or have ended, and a single exponent's range above last_wanted(). Time follows the
+// factors among the block's exponents.
 [[nodiscard]] std::optional<Block> without_factored(Connection& db, const Job& job,
                                                     const Block& block);
-
-// The part of the job's range below position `limit`, for the exponents of `block`.
-[[nodiscard]] std::optional<Block> job_range_below(const Job& job, const Block& block, u256 limit);
 
 // The block without what the ledger has settled for this job.
 [[nodiscard]] std::vector<Block> unsettled(Connection& db, const Job& job, const Block& block);

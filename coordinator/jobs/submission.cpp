@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "common/math/primality.h"
+#include "coordinator/jobs/fingerprint.h"
 #include "coordinator/jobs/pieces.h"
 #include "coordinator/jobs/remaining_work.h"
 #include "coordinator/ledger/factors.h"
@@ -14,11 +15,13 @@ namespace bydiv {
 namespace {
 
 std::string describe_rules(const JobSpec& spec) {
+  constexpr const char* kMethods[] = {", ladder", ", stepper", ", lattice"};
   std::string rules;
   if (spec.block.form == Form::kComposite) rules += ", composite";
-  if (spec.stop_at_first) rules += ", stop at first";
+  if (spec.after_factor == AfterFactor::kStop) rules += ", stop at first";
+  if (spec.after_factor == AfterFactor::kFinishLevel) rules += ", finish level";
   if (spec.skip_factored) rules += ", skip factored";
-  if (spec.method) rules += spec.method == Method::kLadder ? ", ladder" : ", stepper";
+  if (spec.method) rules += kMethods[static_cast<int>(*spec.method)];
   if (spec.witness_bits) rules += fmt::format(", witness bits {}", *spec.witness_bits);
   if (spec.assigned) rules += ", work file";
   return rules;
@@ -60,18 +63,16 @@ Submission::Submission(JobSpec spec, ExponentSet list, int priority) : list_(std
   job_.priority = priority;
 
   const std::string rules = describe_rules(job_.spec);
-  std::string identity = identity_of(job_.spec.block) + rules;
   job_.description = describe(job_.spec.block) + rules;
   bool first = true;
   for_each_part([&](const Block& part) {
     if (std::exchange(first, false)) job_.usual_method = job_.spec.method_for(part);
     job_.exponent_count += exponent_count(part);
     if (!job_.spec.has_list()) return;
-    identity += sha256_hex(identity_of(part));
     if (part.exponents.listed.size() == list_.size()) job_.description = describe(part) + rules;
   });
   if (job_.spec.has_list()) job_.exponent_count = static_cast<double>(list_.size());
-  fingerprint_ = sha256_hex(identity);
+  fingerprint_ = fingerprint_of(job_.spec, list_);
 }
 
 void Submission::for_each_part(const std::function<void(const Block&)>& visit) const {

@@ -17,7 +17,7 @@ class Cutting {
   CutResult run() {
     const Block& block = piece_.block;
     if (const auto gaps = without_wide_coverage()) return replace(*gaps);
-    if (job_.spec.stop_at_first) {
+    if (job_.spec.ends_after_factor()) {
       if (auto levels = split_off_level(block)) {
         keep(std::move(levels->head));
         keep(std::move(levels->tail));
@@ -92,7 +92,7 @@ class Cutting {
 
   // A sweep of a lower level is about to end many of these exponents.
   bool waits_for_lower_level(const Block& head) {
-    return job_.spec.stop_at_first &&
+    return job_.spec.ends_after_factor() &&
            tx_.db.exists(
                "SELECT 1 FROM lease WHERE job_id = ? AND audit_id IS NULL AND cut = ? "
                "AND exponent_last >= ? AND exponent_first <= ? AND range_last < ?",

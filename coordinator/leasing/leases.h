@@ -90,7 +90,7 @@ ClosedLease close_lease(Transaction& tx, const Lease& lease, Closing closing = C
 [[nodiscard]] ClosedLeases close_all(Transaction& tx, const std::vector<Lease>& leases,
                                      Closing closing = Closing::kPlain);
 
-// Shortens the job's leases of one exponent that have one of these factors to end at it.
+// Shortens the job's leases of one exponent to what these factors leave of them.
 [[nodiscard]] ClosedLeases trim_leases(Transaction& tx, const Job& job,
                                        const std::vector<Hit>& factors);
 

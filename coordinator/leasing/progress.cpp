@@ -90,7 +90,7 @@ ClosedLeases enter_progress(Transaction& tx, Lease& lease, Session& holder, cons
 
 ClosedLeases call_off_above(Transaction& tx, i64 job_id, const std::vector<Hit>& factors) {
   const Job job = load_job(tx.db, job_id);
-  if (!job.spec.stop_at_first) return {};
+  if (!job.spec.ends_after_factor()) return {};
   ClosedLeases closed = trim_leases(tx, job, factors);
   trim_pieces(tx, job, factors);
   update_job_state(tx, job_id);

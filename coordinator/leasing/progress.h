@@ -15,7 +15,7 @@ namespace bydiv {
 [[nodiscard]] ClosedLeases enter_progress(Transaction& tx, Lease& lease, Session& holder,
                                           const Report& report, const std::optional<Tally>& tally);
 
-// Under stop_at_first, takes what lies above these factors out of the job's leases and pieces.
+// Takes what these factors call off out of the job's leases and pieces.
 [[nodiscard]] ClosedLeases call_off_above(Transaction& tx, i64 job,
                                           const std::vector<Hit>& factors);
 

@@ -9,6 +9,7 @@
 #include "coordinator/queries/status_messages.h"
 #include "proto/bydiv/v1/results.pb.h"
 #include "proto/convert.h"
+#include "proto/convert_work.h"
 
 namespace bydiv {
 namespace {
@@ -21,10 +22,11 @@ struct AssignedJob {
 AssignedJob make_assigned_job(const v1::GimpsAssignment& message, const v1::JobSpec& rules,
                               int priority) {
   Assignment work = from_proto(message);
-  JobSpec spec{.block = work.block(),
-               .method = from_proto(rules.method()),
-               .stop_at_first = rules.stop_at_first() && work.known_factors.empty(),
-               .assigned = true};
+  JobSpec spec{
+      .block = work.block(),
+      .method = from_proto(rules.method()),
+      .after_factor = work.known_factors.empty() ? after_factor_of(rules) : AfterFactor::kContinue,
+      .assigned = true};
   if (rules.has_witness_bits()) spec.witness_bits = checked_witness_bits(rules.witness_bits());
   check_searchable(spec.block, spec.method);
   return {std::move(work), Submission(std::move(spec), {}, priority)};
@@ -64,7 +66,7 @@ void describe_assignment(Connection& db, i64 number, v1::AssignmentStatus& out) 
   const std::vector<Hit> factors = job_factors(db, status.job, {}, SIZE_MAX).factors;
   for (const Hit& hit : factors) to_proto(hit.divisor, out.add_factors());
   out.set_range_complete(status.job.state == JobState::kDone &&
-                         (factors.empty() || !status.job.spec.stop_at_first));
+                         (factors.empty() || !status.job.spec.ends_after_factor()));
 }
 
 void require_few_assignments(size_t count) {

@@ -1,5 +1,6 @@
 bydiv_test(coordinator_test
-  SOURCES ledger/geometry_test.cpp
+  SOURCES jobs/rules_test.cpp
+          ledger/geometry_test.cpp
           ledger/ledger_test.cpp
           queries/queries_test.cpp
           scheduler_test.cpp

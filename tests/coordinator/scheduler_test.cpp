@@ -32,7 +32,7 @@ Region region_of_offers(const std::vector<Offer>& offers) {
 
 TEST(Scheduler, UnitsFollowTheMeasuredSpeed) {
   Rig rig(kNoAudits);
-  rig.submit({kVastLevel, {}, false, false, kNoWitnesses});
+  rig.submit({kVastLevel, {}, {}, false, kNoWitnesses});
   const i64 session = rig.enroll("gpu", 1e9);  // a thousand times too low
   double seconds = 0;
   for (int unit = 0; unit < 30 && seconds < 25; ++unit) {
@@ -85,7 +85,7 @@ TEST(Scheduler, TheLastAuditOfAJobWaitsBehindNoWholeUnitOfTheNext) {
 
 TEST(Scheduler, AReportCountsOnceAndLeavesNoGap) {
   Rig rig(kNoAudits);
-  const i64 job = rig.submit({kShortLevel, {}, false, false, 8});
+  const i64 job = rig.submit({kShortLevel, {}, {}, false, 8});
   const i64 session = rig.enroll("gpu", 1e9);
   const Offer offer = rig.lease(session);
   Offer late_part = offer;
@@ -211,7 +211,8 @@ TEST(Scheduler, EqualDevicesShareTheLastUnit) {
 TEST(Scheduler, AFactorCallsOffHigherRangesButNotLowerOnes) {
   Rig rig(kNoAudits);
   const Hit factor{350377, 348318885503};
-  const i64 job = rig.submit({{Exponents::one(350377), Range::bits(30, 60)}, {}, true});
+  const i64 job =
+      rig.submit({{Exponents::one(350377), Range::bits(30, 60)}, {}, AfterFactor::kStop});
   std::vector<std::pair<i64, Offer>> leases;
   while (leases.empty() || leases.back().second.task.block.range.span.first < factor.divisor) {
     const i64 session = rig.enroll(std::to_string(leases.size()), 2e3);
@@ -235,7 +236,7 @@ TEST(Scheduler, AFactorCallsOffHigherRangesButNotLowerOnes) {
 TEST(Scheduler, ASweepDropsFactoredExponentsFromDeeperLevels) {
   Rig rig(kNoAudits);
   const Block sweep{{{1000, 1300}}, Range::bits(1, 32)};
-  const i64 job = rig.submit({sweep, {}, true});
+  const i64 job = rig.submit({sweep, {}, AfterFactor::kStop});
   const std::vector<Offer> offers = rig.drain({rig.enroll("gpu", 1e9)});
   std::vector<Hit> smallest = search_honestly({sweep}).factors;
   keep_first_of_each_exponent(smallest);
@@ -364,7 +365,7 @@ TEST(Scheduler, TheCountOfWitnessesIsExactHoweverTheJobIsCut) {
       const Block part = piece(block, Cut::kRange, {2, block.range.span.last / 16});
       rig.submit({part});  // the ledger must not spare the next job any work
       rig.drain({rig.enroll("first", 1e9)});
-      const i64 job = rig.submit({part, {}, false, false, 5});
+      const i64 job = rig.submit({part, {}, {}, false, 5});
       rig.drain({rig.enroll("a", speed), rig.enroll("b", speed), rig.enroll("first", 1e9)});
       EXPECT_EQ(rig.status(job).job.state, JobState::kDone);
       EXPECT_EQ(rig.status(job).job.witness_count, std::ssize(truth.witnesses));

@@ -43,8 +43,8 @@ JobSpec random_job(Dice& dice) {
         listed, [&, last = listed.back()](u64 p) { return p != last && dice.between(0, 2) == 0; });
     block.exponents = Exponents::list(std::move(listed));
   }
-  spec.stop_at_first = dice.between(0, 3) == 0;
-  if (!spec.stop_at_first && dice.between(0, 5) == 0) spec.witness_bits = kind < 4 ? 14 : 9;
+  if (dice.between(0, 3) == 0) spec.after_factor = AfterFactor::kStop;
+  if (!spec.ends_after_factor() && dice.between(0, 5) == 0) spec.witness_bits = kind < 4 ? 14 : 9;
   return spec;
 }
 
@@ -54,7 +54,7 @@ Region check_answers(Rig& rig, i64 id, const JobSpec& spec) {
   Findings truth = search_honestly(
       {spec.block, spec.method_for(spec.block), spec.witness_bits.value_or(kNoWitnesses)});
   Region due(spec.block);
-  if (spec.stop_at_first) {
+  if (spec.ends_after_factor()) {
     keep_first_of_each_exponent(truth.factors);
     for (const Hit& first : truth.factors) {
       due = due - Region({Exponents::one(first.exponent),

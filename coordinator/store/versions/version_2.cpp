@@ -32,6 +32,26 @@ ALTER TABLE audit RENAME COLUMN composite TO form;
 
 // Jobs, campaigns and the ledger.
 constexpr char kLedgerTables[] = R"sql(
+-- 0 continue, 1 stop at the first factor, 2 finish its level.
+ALTER TABLE job RENAME COLUMN stop_at_first TO after_factor;
+-- 0 none, 1 to the end of the range, 2 to the depth of GIMPS.
+ALTER TABLE job ADD COLUMN campaign INTEGER NOT NULL DEFAULT 0;
+
+-- A rough piece has not been held against the ledger yet. Its amounts come from a sample.
+ALTER TABLE piece ADD COLUMN rough INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX piece_by_roughness ON piece (job_id, level) WHERE rough;
+
+-- An aged unit has been merged with the aged neighbours that it had.
+ALTER TABLE unit ADD COLUMN aged INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX unit_by_youth ON unit (finished_at) WHERE NOT aged;
+CREATE INDEX unit_by_place ON unit (job_id, exponent_first, range_first) WHERE aged;
+
+-- Factors that were found here first, and that an import has held since.
+CREATE TABLE imported_too (
+  exponent INTEGER NOT NULL,
+  divisor INTEGER NOT NULL,
+  PRIMARY KEY (exponent, divisor)
+) WITHOUT ROWID;
 )sql";
 
 // Lattice passes, and what each session can search.
