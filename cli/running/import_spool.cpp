@@ -34,7 +34,7 @@ void visit_batches(Query rows, size_t most, const ImportSpool::Visit<Item>& visi
 
 // SQLite keeps a database without a name in a file that no other process sees, and sorts on disk.
 struct ImportSpool::Database {
-  Connection db{"", Connection::Access::kReadWrite};
+  storage::Connection db{"", storage::Connection::Access::kReadWrite};
 };
 
 ImportSpool::ImportSpool() : database_(std::make_unique<Database>()) {
