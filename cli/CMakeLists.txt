@@ -18,9 +18,11 @@ bydiv_library(bydiv_cli
           commands/worker.cpp
           gimps/assignments.cpp gimps/worktodo_search.cpp
           options/command.cpp options/configuration.cpp options/device_options.cpp
+          options/form_options.cpp
           options/page_option.cpp options/source_options.cpp options/work_options.cpp
           options/worker_options.cpp
           output/bench_output.cpp output/logging.cpp output/output.cpp output/progress.cpp
+          output/factor_table.cpp
           output/quantities.cpp
           parser.cpp program.cpp
           running/bench_records.cpp running/embedded_system.cpp running/endpoint.cpp

@@ -1,5 +1,8 @@
 #include "client/operator_client.h"
 
+#include <fmt/format.h>
+
+#include "common/abilities.h"
 #include "common/base/errors.h"
 #include "proto/bydiv/v1/operator.grpc.pb.h"
 #include "proto/convert_work.h"
@@ -64,7 +67,27 @@ void OperatorClient::backup(const std::function<void(std::string_view)>& write) 
   });
 }
 
+void OperatorClient::require_newer_than_0_1(std::string_view feature) const {
+  v1::GetStatusRequest request;
+  request.set_without_jobs(true);
+  if (unary(&OperatorStub::GetStatus, request).revision() > 0) return;
+  throw InputError(fmt::format(
+      "the coordinator runs release 0.1, which does not know {}; upgrade it first", feature));
+}
+
+void OperatorClient::require_knowledge_of(const Block& block, std::optional<Method> method) const {
+  const Abilities old;
+  if (!old.knows(block.form)) {
+    require_newer_than_0_1(fmt::format("{} numbers", block.form.word()));
+  } else if (method && !old.knows(*method)) {
+    require_newer_than_0_1("that method");
+  } else if (bit_length(divisor_hull(block).last) > old.divisor_bits) {
+    require_newer_than_0_1(fmt::format("divisors past 2^{}", old.divisor_bits));
+  }
+}
+
 v1::SubmitResponse OperatorClient::send_job(const Work& work, int priority, bool dry_run) const {
+  require_knowledge_of(work.spec.block, work.spec.method);
   v1::SubmitRequest first;
   first.set_priority(priority);
   first.set_dry_run(dry_run);

@@ -45,6 +45,12 @@ class OperatorClient {
   [[nodiscard]] u32 lift_quarantine(const std::string& device) const;
   void backup(const std::function<void(std::string_view bytes)>& write) const;
 
+  // A coordinator of release 0.1 ignores the fields that it does not know, and would do other work
+  // or answer another question. These throw InputError if it is one; the second asks only if the
+  // block or the method is new since then.
+  void require_newer_than_0_1(std::string_view feature) const;
+  void require_knowledge_of(const Block& block, std::optional<Method> method = {}) const;
+
   // A plain call to any service. The caller includes that service's header.
   template <class Stub, class Request, class Response, class Status>
   Response unary(Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),

@@ -22,16 +22,17 @@ Verdict judge_factor(const Hit& hit, Form form, bool exponent_is_prime) {
 
 }  // namespace
 
-std::string_view describe(Verdict verdict) {
+std::string_view describe(Verdict verdict, Form form) {
+  const bool mersenne = form.family() == Form::kMersenne;
   switch (verdict) {
     case Verdict::kValid:
       return "is valid";
     case Verdict::kOutsideBlock:
       return "lies outside the range";
     case Verdict::kDoesNotDivide:
-      return "does not divide the Mersenne number";
+      return mersenne ? "does not divide the Mersenne number" : "does not divide the number";
     case Verdict::kNotProper:
-      return "is the Mersenne number itself";
+      return mersenne ? "is the Mersenne number itself" : "is the number itself";
     case Verdict::kNotPrime:
       return "is not prime";
     case Verdict::kNotWitness:
@@ -46,12 +47,18 @@ bool in_block(const Block& block, const Hit& hit) {
   return on_step && block.range.span.contains(position_of(block, hit)) && in_classes(block, hit);
 }
 
-Verdict check_factor(const Hit& hit, Form form) { return judge_factor(hit, form, false); }
+Verdict check_factor(const Hit& hit, Form form) {
+  // Only Mersenne numbers have composite exponents, and a Fermat factor belongs to one n.
+  const bool misplaced =
+      form.family() != Form::kMersenne && (hit.divisor == 0 || !form.takes_exponent(hit.exponent) ||
+                                           !form.k_of(hit.divisor, hit.exponent));
+  return misplaced ? Verdict::kDoesNotDivide : judge_factor(hit, form, false);
+}
 
 Verdict check_factor(const Block& block, const Hit& hit) {
-  const bool inside = in_block(block, hit);
-  const Verdict verdict = judge_factor(hit, block.form, inside && block.form.prime_exponents());
-  return verdict == Verdict::kValid && !inside ? Verdict::kOutsideBlock : verdict;
+  if (in_block(block, hit)) return judge_factor(hit, block.form, block.form.prime_exponents());
+  const Verdict verdict = check_factor(hit, block.form);
+  return verdict == Verdict::kValid ? Verdict::kOutsideBlock : verdict;
 }
 
 Verdict check_witness(const Block& block, const Hit& hit, int witness_bits) {

@@ -17,7 +17,7 @@ enum class Verdict {
 };
 
 // The end of a sentence about the divisor, such as "is not prime".
-[[nodiscard]] std::string_view describe(Verdict verdict);
+[[nodiscard]] std::string_view describe(Verdict verdict, Form form = Form::kMersenne);
 
 // Whether the block holds the hit's exponent and its divisor.
 [[nodiscard]] bool in_block(const Block& block, const Hit& hit);

@@ -21,8 +21,8 @@ Findings sort_ascending_hits(const Task& task, std::span<const Hit> hits) {
     const u256 residue = block.form.residue(hit.divisor, hit.exponent);
     const u256 limit = task.witness_bits < kNoWitnesses ? hit.divisor >> task.witness_bits : 0;
     if (residue / 2 > limit) {
-      throw DeviceError(fmt::format("the device computed a wrong residue of 2^{} modulo {}",
-                                    hit.exponent, hit.divisor));
+      throw Miscomputed(fmt::format("the device computed a wrong residue for {} modulo {}",
+                                    block.form.name(hit.exponent), hit.divisor));
     }
     const bool factor = residue == 1 && check_factor(block, hit) == Verdict::kValid;
     if (factor) findings.factors.push_back(hit);
@@ -40,7 +40,7 @@ Findings sort_ascending_hits(const Task& task, std::span<const Hit> hits) {
 Findings sort_hits(const Task& task, std::vector<Hit> hits, int threads) {
   std::ranges::sort(hits);
   if (std::ranges::adjacent_find(hits) != hits.end()) {
-    throw DeviceError("the device tested a candidate twice");
+    throw Miscomputed("the device tested a candidate twice");
   }
   constexpr size_t kHitsWorthAThread = 256;
   const size_t count = std::clamp<size_t>(hits.size() / kHitsWorthAThread, 1, threads);

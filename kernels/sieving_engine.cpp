@@ -13,12 +13,20 @@ void SievingEngine::Harvest::add(const Batch& batch, const std::vector<Hit>& bat
                                  u64 candidates) {
   hits.insert(hits.end(), batch_hits.begin(), batch_hits.end());
   if (candidates == 0 || batch.windows[0].exponent == 1) return;  // no ladder ran
-  const Progression typical{batch.windows[0].first, 0, batch.windows[0].exponent, kNoWitnesses};
-  with_ladder<double>(batch.band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
-    const typename Ladder::Setup setup(typical, batch.band);
-    ladder_operations +=
-        static_cast<double>(candidates) * setup.schedule.steps * Ladder::kOperations;
-  });
+  const auto count_for = [&](const auto& typical) {
+    return [&, typical]<class Ladder>(std::type_identity<Ladder>) {
+      const typename Ladder::Setup setup(typical, batch.band);
+      int steps = setup.schedule.steps;
+      if constexpr (requires { setup.leading_doublings; }) steps += setup.leading_doublings;
+      ladder_operations += static_cast<double>(candidates) * steps * Ladder::kOperations;
+    };
+  };
+  const Window& window = batch.windows[0];
+  if (batch.band.wide) {
+    with_wide_ladder(batch.band.kind, count_for(wide_progression_of(window, {}, 1, kNoWitnesses)));
+  } else {
+    with_ladder<double>(batch.band.kind, count_for(progression_of(window, {}, 1, kNoWitnesses)));
+  }
 }
 
 SievingEngine::SievingEngine(Device device, const EngineOptions& options, int host_threads)
@@ -31,6 +39,12 @@ void SievingEngine::choose_arithmetic() {
   if (arithmetic_ != Arithmetic::kAuto) return;
   arithmetic_ = speed(Arithmetic::kFp64) > speed(Arithmetic::kInteger) ? Arithmetic::kFp64
                                                                        : Arithmetic::kInteger;
+}
+
+Abilities SievingEngine::abilities() const {
+  Abilities known = Abilities::all();
+  known.methods &= ~Abilities::bit(Method::kLattice);
+  return known;
 }
 
 double SievingEngine::speed(Arithmetic arithmetic) {
@@ -56,13 +70,11 @@ double SievingEngine::speed(Arithmetic arithmetic) {
 }
 
 Findings SievingEngine::search(const Task& task, Arithmetic arithmetic) {
-  const Interval<u128> divisors = narrow(divisor_hull(task.block));
-  const bool stepper = task.method == Method::kStepper;
-  if (stepper && divisors.last > kMaxU64) {
-    throw std::out_of_range("the stepper takes divisors below 2^64");
+  if (!abilities().can_search(task.block, task.method)) {
+    throw std::out_of_range("this engine cannot search that task");
   }
-  if (!stepper && !task.block.form.has_k()) {
-    throw std::invalid_argument("composite exponents need the stepper");
+  if (task.method == Method::kStepper || !task.block.form.has_k()) {
+    if (const auto why = why_unsearchable(task.block, task.method)) throw std::out_of_range(*why);
   }
   const std::vector<u64> exponents = list_exponents(task.block);
   if (exponents.empty()) return {};
@@ -73,9 +85,9 @@ Findings SievingEngine::search(const Task& task, Arithmetic arithmetic) {
     policy.k_per_limit = 1;
   }
   Planner planner =
-      stepper
-          ? Planner::for_stepper(divisors, policy)
-          : Planner::for_ladder(exponents, task.block.range,
+      task.method == Method::kStepper
+          ? Planner::for_stepper(narrow(divisor_hull(task.block)), policy)
+          : Planner::for_ladder(exponents, task.block.range, task.block.form,
                                 arithmetic == Arithmetic::kAuto ? arithmetic_ : arithmetic, policy);
   Harvest result = harvest(task, exponents, planner);
   ladder_operations_ += result.ladder_operations;

@@ -12,6 +12,7 @@ namespace bydiv {
 class SievingEngine : public SearchEngine {
  public:
   [[nodiscard]] const Device& device() const final { return device_; }
+  [[nodiscard]] Abilities abilities() const override;
   [[nodiscard]] Arithmetic arithmetic() const final { return arithmetic_; }
   [[nodiscard]] double speed(Arithmetic arithmetic) final;
   [[nodiscard]] Findings search(const Task& task, Arithmetic arithmetic) final;

@@ -154,7 +154,9 @@ void DeviceWorker::search_leases() {
       book_.end_step(offer.lease, std::move(step));
     } catch (const std::exception& error) {
       if (!lock) lock.lock();
-      book_.fail(offer.lease, error.what());
+      const bool miscomputed = dynamic_cast<const Miscomputed*>(&error) != nullptr;
+      book_.fail(offer.lease, error.what(),
+                 miscomputed ? Report::Ending::kMiscomputed : Report::Ending::kFailed);
       throw DeviceError(fmt::format("{} failed: {}", device_name_, error.what()));
     }
     speed_ = pace->speed();

@@ -100,12 +100,12 @@ void LeaseBook::end_step(i64 id, std::optional<Step> step) {
   drop_closed();
 }
 
-void LeaseBook::fail(i64 id, std::string error) {
+void LeaseBook::fail(i64 id, std::string error, Report::Ending ending) {
   Entry* const entry = find(id);
   if (entry == nullptr) return;
   entry->steps.clear();
   entry->left.reset();
-  entry->ending = Report::Ending::kFailed;
+  entry->ending = ending;
   entry->error = std::move(error);
   end_step(id, std::nullopt);
 }

@@ -41,7 +41,7 @@ class LeaseBook {
   void count_slice(i64 id);
   void end_step(i64 id, std::optional<Step> step);
   // Also drops the lease's unreported steps: the device may have been wrong before it faulted.
-  void fail(i64 id, std::string error);
+  void fail(i64 id, std::string error, Report::Ending ending = Report::Ending::kFailed);
 
   // For the reporter, one report at a time. It repeats a report until it can acknowledge it.
   [[nodiscard]] std::optional<Report> take_report(Due due);

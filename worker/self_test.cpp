@@ -2,22 +2,27 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <set>
+#include <span>
+
 #include "common/base/errors.h"
 #include "common/math/numbers.h"
 #include "common/math/primality.h"
 #include "common/verifier.h"
-#include "kernels/arithmetic/real.h"
+#include "kernels/arithmetic/bands.h"
 
 namespace bydiv {
 namespace {
 
-struct KnownFactor {
+struct ListedFactor {
   u64 exponent;
   std::string_view divisor;
+  Form form = {};
 };
 
 // The wide exponents were found by trying random primes p with a small k.
-constexpr KnownFactor kKnownFactors[] = {
+constexpr ListedFactor kKnownFactors[] = {
     {11, "23"},                                        // 5 bits, and a sieving prime
     {151787821, "3339332063"},                         // 32
     {86000063, "61920045361"},                         // 36
@@ -33,34 +38,53 @@ constexpr KnownFactor kKnownFactors[] = {
     {193, "14732265321145317331353282383"},            // 94
     {139, "123876132205208335762278423601"},           // 97
     {131, "10350794431055162386718619237468234569"},   // 123
+    {199, "4884164093883941177660049098586324302977543600799"},  // 162
+    {29, "59", Form::kWagstaff},
+    {257, "4000659204579114753312310878847043394855313", Form::kWagstaff},  // 142
+    {7, "641", Form::kFermat},
+    {33, "46931635677864055013377", Form::kFermat},   // 76; of F31
+    {75, "188894659314785808547841", Form::kFermat},  // 78; of F73
+    {209, "2468256835981809063232453773836025757474103798450369795022913537",
+     Form::kFermat},  // 211
 };
 
-// Wide factors of long exponents are too rare to list, so at these widths the engine's witnesses
-// are compared with the host's. The last k below 2^bits are where a ladder has the least headroom.
+// Factors of most widths and forms are too rare to list, so there the engine's witnesses are
+// compared with the host's. The last k below 2^bits are where a ladder has the least headroom.
 struct WitnessProbe {
   u64 exponent;
-  int bits;
+  Form form;
 };
 
 constexpr WitnessProbe kWitnessProbes[] = {
-    {140000041, 50},
-    {140000041, 64},
-    {140000041, 76},
-    {332200007, 81},
-    {332200007, 92},
-    {4294967291, 96},
-    {18446744073709551557U, 128},
+    {140000041, Form::kMersenne}, {18446744073709551557U, Form::kMersenne},
+    {332200007, Form::kWagstaff}, {89, Form::kDoubleMersenne},
+    {33, Form::kFermat},          {70, Form::kFermat},
 };
 
+// The widest divisors of each ladder.
+std::set<int> ladder_widths() {
+  std::map<LadderKind, int> widest;
+  for (const auto bands : {std::span<const Band>(kFp64Bands), {kIntegerBands}}) {
+    for (const Band& band : bands) widest[band.kind] = band.high_bits;
+  }
+  std::set<int> widths;
+  for (const auto& [kind, bits] : widest) widths.insert(bits);
+  for (const Band& band : kWideBands) widths.insert(band.high_bits);
+  return widths;
+}
+
 std::vector<Task> compared_tasks() {
-  constexpr u256 kProbedK = 400;
   constexpr int kProbeWitnessBits = 1;
   std::vector<Task> tasks;
-  for (const auto [p, bits] : kWitnessProbes) {
-    const u256 last = Form().last_k(all_ones(bits), p);
-    tasks.push_back({{Exponents::one(p), {Range::Axis::kK, {last - kProbedK, last}}},
-                     Method::kLadder,
-                     kProbeWitnessBits});
+  for (const int bits : ladder_widths()) {
+    const int probed_k = 10 * bits;  // they hold about 14 primes
+    for (const auto [exponent, form] : kWitnessProbes) {
+      const u256 last = form.last_k(u256::ones(bits), exponent);
+      if (last <= probed_k) continue;
+      tasks.push_back({{Exponents::one(exponent), {Range::Axis::kK, {last - probed_k, last}}, form},
+                       Method::kLadder,
+                       kProbeWitnessBits});
+    }
   }
   const Block sweep{{{1000, 1300}}, Range::bits(1, 17)};
   tasks.push_back({sweep, Method::kLadder, kProbeWitnessBits});
@@ -77,15 +101,16 @@ std::vector<u256> prime_candidates(const Block& block, u64 p) {
   } else if (const auto span = k_interval(block.range, p, block.form)) {
     for (u256 k = span->first; k <= span->last; ++k) candidates.push_back(block.form.divisor(k, p));
   }
-  std::erase_if(candidates, [](u256 q) { return !is_prime(q); });
+  std::erase_if(candidates,
+                [&](const u256& q) { return !block.form.allows_mod_8(q) || !is_prime(q); });
   return candidates;
 }
 
 Findings search_on_host(const Task& task) {
   Findings findings;
   for (const u64 p : list_exponents(task.block)) {
-    for (const u256 q : prime_candidates(task.block, p)) {
-      if (check_factor({p, q}) == Verdict::kValid) findings.factors.push_back({p, q});
+    for (const u256& q : prime_candidates(task.block, p)) {
+      if (check_factor(task.block, {p, q}) == Verdict::kValid) findings.factors.push_back({p, q});
       if (check_witness(task.block, {p, q}, task.witness_bits) == Verdict::kValid) {
         findings.witnesses.push_back({p, q});
       }
@@ -142,23 +167,28 @@ std::vector<Arithmetic> usable_arithmetics(const SearchEngine& engine, Arithmeti
   return {Arithmetic::kInteger, Arithmetic::kFp64};
 }
 
-bool finds_factor(SearchEngine& engine, Arithmetic arithmetic, const Hit& factor, u64 before,
-                  u64 length) {
-  const u256 k = Form().last_k(factor.divisor, factor.exponent);
-  const Interval<u256> span{
-      k - std::min<u256>(before, k - 1),
-      std::min(k + (length - 1 - before), Form().last_k(kMaxU128, factor.exponent))};
-  const Task task{{Exponents::one(factor.exponent), {Range::Axis::kK, span}}};
+std::string KnownFactor::words() const {
+  return fmt::format("the factor {} of {}", hit.divisor, form.number_of(hit.divisor, hit.exponent));
+}
+
+bool finds_factor(SearchEngine& engine, Arithmetic arithmetic, const KnownFactor& factor,
+                  u64 before, u64 length) {
+  const Form form = factor.form;
+  const u64 exponent = factor.hit.exponent;
+  const u256 k = form.last_k(factor.hit.divisor, exponent);
+  const Interval<u256> span{k - std::min<u256>(before, k - 1),
+                            std::min(k + (length - 1 - before), form.last_k(kMaxU256, exponent))};
+  const Task task{{Exponents::one(exponent), {Range::Axis::kK, span}, form}};
   const std::vector<Hit> found = engine.search(task, arithmetic).factors;
   for (const Hit& hit : found) {
     const Verdict verdict = check_factor(task.block, hit);
     if (verdict != Verdict::kValid) {
       throw self_test_failure(engine, arithmetic,
-                              fmt::format("reported {} for M{}, which {}", hit.divisor,
-                                          hit.exponent, describe(verdict)));
+                              fmt::format("reported {} for {}, which {}", hit.divisor,
+                                          form.name(hit.exponent), describe(verdict, form)));
     }
   }
-  return std::ranges::find(found, factor) != found.end();
+  return std::ranges::find(found, factor.hit) != found.end();
 }
 
 int run_self_test(SearchEngine& engine, Arithmetic arithmetic, const ReciprocalSweep& sweep) {
@@ -166,22 +196,26 @@ int run_self_test(SearchEngine& engine, Arithmetic arithmetic, const ReciprocalS
   // Some tens of microseconds of either device's work.
   const u64 length = engine.device().kind == Device::Kind::kGpu ? 1 << 24 : 1 << 14;
   int cases = 0;
-  for (const auto& [exponent, divisor] : kKnownFactors) {
+  const Abilities abilities = engine.abilities();
+  for (const auto& [exponent, divisor, form] : kKnownFactors) {
+    const KnownFactor factor{{exponent, parse_number(divisor, "factor")}, form};
+    if (!abilities.knows(form) || bit_length(factor.hit.divisor) > abilities.divisor_bits) continue;
     const u64 before = (length - 1) * (cases++ % 3) / 2;  // first, in the middle, last
-    if (!finds_factor(engine, arithmetic, {exponent, parse_number(divisor, "factor")}, before,
-                      length)) {
-      throw self_test_failure(engine, arithmetic,
-                              fmt::format("missed the factor {} of M{}", divisor, exponent));
+    if (!finds_factor(engine, arithmetic, factor, before, length)) {
+      throw self_test_failure(engine, arithmetic, "missed " + factor.words());
     }
   }
   for (const auto& [task, answer] : compared_cases()) {
+    const Block& block = task.block;
+    if (!abilities.can_search(block, task.method)) continue;
     ++cases;
     if (engine.search(task, arithmetic) != answer) {
       throw self_test_failure(
           engine, arithmetic,
-          fmt::format("disagreed with the host on the {}'s {}-bit divisors of M{}",
+          fmt::format("disagreed with the host on the {}'s {}-bit divisors of {}",
                       task.method == Method::kLadder ? "ladder" : "stepper",
-                      bit_length(divisor_hull(task.block).last), task.block.exponents.span.first));
+                      bit_length(divisor_hull(block).last),
+                      block.form.name(block.exponents.span.first)));
     }
   }
   return cases;

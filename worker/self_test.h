@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,11 +17,19 @@ namespace bydiv {
 [[nodiscard]] std::vector<Arithmetic> usable_arithmetics(const SearchEngine& engine,
                                                          Arithmetic chosen);
 
+struct KnownFactor {
+  Hit hit;
+  Form form = {};
+
+  // Such as "the factor 641 of F5".
+  [[nodiscard]] std::string words() const;
+};
+
 // Searches `length` k of the factor's exponent, `before` of them below the factor's own; fewer
-// where k or the divisors end. Requires before < length, and a true factor of a prime exponent
-// above 2. Throws DeviceError if the engine reports a false factor beside it.
-[[nodiscard]] bool finds_factor(SearchEngine& engine, Arithmetic arithmetic, const Hit& factor,
-                                u64 before, u64 length);
+// where k or the divisors end. Requires before < length, and a true factor in a form that has k.
+// Throws DeviceError if the engine reports a false factor beside it.
+[[nodiscard]] bool finds_factor(SearchEngine& engine, Arithmetic arithmetic,
+                                const KnownFactor& factor, u64 before, u64 length);
 
 using ReciprocalSweep = std::function<ReciprocalErrors(const Device&)>;
 

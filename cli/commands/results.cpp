@@ -1,6 +1,9 @@
+#include <fmt/format.h>
+
 #include "cli/commands/commands.h"
+#include "cli/options/form_options.h"
 #include "cli/options/work_options.h"
-#include "cli/output/output.h"
+#include "cli/output/factor_table.h"
 #include "cli/output/quantities.h"
 #include "cli/running/endpoint.h"
 #include "client/result_calls.h"
@@ -14,7 +17,7 @@ namespace {
 v1::ListFactorsRequest read_factor_filters(const Arguments& arguments) {
   v1::ListFactorsRequest request;
   if (arguments.given("--bits")) {
-    // Not read_bits(): imported factors pass 2^128.
+    // Not read_bits(): imported factors pass 2^256.
     const auto [low, high] = parse_interval(arguments.text("--bits"), "--bits", u256::ones(32));
     if (low == high) throw InputError("the --bits range is empty: it means 2^LO <= q < 2^HI");
     request.set_bits_low(static_cast<u32>(low));
@@ -33,30 +36,55 @@ v1::ListFactorsRequest read_factor_filters(const Arguments& arguments) {
   return request;
 }
 
-Cell decimal_cell(const std::string& digits) {
-  Cell cell(digits);
-  cell.kind = digits.empty() ? Cell::Kind::kNull : Cell::Kind::kWide;
-  return cell;
+// Without this, the answer of a job in another form would look empty.
+void require_form_of_job(const OperatorClient& client, u64 job,
+                         const std::vector<Numbers>& wanted) {
+  v1::WatchJobRequest request;
+  request.set_job(job);
+  const Form form = form_of(client.watch(request).job().spec().block()).family();
+  if (std::ranges::none_of(wanted,
+                           [&](const Numbers& some) { return some.form.family() == form; })) {
+    throw InputError(
+        fmt::format("job {} searches numbers of another form; give --form {}", job, form.word()));
+  }
 }
 
 void run_results(const Arguments& arguments) {
   v1::ListFactorsRequest request = read_factor_filters(arguments);
-  const Exponents exponents =
-      read_exponents(arguments, Form::kComposite).value_or(Exponents{{2, kMaxU64}});
+  const Form form = read_form(arguments);
+  std::vector<Numbers> wanted =
+      read_numbers(arguments, form == Form::kMersenne ? Form::kComposite : form);
+  if (wanted.empty()) wanted = all_numbers(form);
+  // Fermat factors are stored by n, and their exponents here are m.
+  std::optional<Block> fermat_numbers;
+  if (form == Form::kFermat && names_exponents(arguments)) {
+    fermat_numbers = {read_exponents(arguments, form).value(), {}, Form::kComposite};
+  }
   const Endpoint source(read_source(arguments), Endpoint::Access::kRead);
+  const OperatorClient client(source.connection());
+  if (form != Form::kMersenne) client.require_newer_than_0_1("numbers of other forms");
+  if (request.has_job()) require_form_of_job(client, request.job(), wanted);
 
   Output output(read_format(arguments));
-  output.table("factors", {"exponent", "factor", "k", "bits", "found_at", "worker", "job"},
-               "No factors.");
-  for_each_page_of(
-      exponents, OperatorClient(source.connection()), &ResultStub::ListFactors, request,
-      [&](const v1::ListFactorsResponse& page) {
-        for (const v1::Factor& factor : page.factors()) {
-          output.row({Cell::wide(factor.exponent()), decimal_cell(factor.factor()),
-                      decimal_cell(factor.k()), factor.bits(), utc_words(factor.found_at()),
-                      factor.worker(), factor.has_job() ? Cell(factor.job()) : Cell()});
-        }
-      });
+  FactorTable table(output, form, {"found_at", "worker", "job"}, "No factors.");
+  const auto print = [&](const v1::ListFactorsResponse& page) {
+    for (const v1::Factor& factor : page.factors()) {
+      if (fermat_numbers) {
+        const u256 m =
+            form.shown_exponent(parse_number(factor.factor(), "factor"), factor.exponent());
+        if (!has_exponent(*fermat_numbers, static_cast<u64>(m))) continue;
+      }
+      table.add(from_proto(factor.form()), factor.exponent(), factor.factor(), factor.k(),
+                static_cast<int>(factor.bits()),
+                {utc_words(factor.found_at()), factor.worker(),
+                 factor.has_job() ? Cell(factor.job()) : Cell()});
+    }
+  };
+  for (const Numbers& numbers : wanted) {
+    request.set_form(to_proto(numbers.form.family()));
+    for_each_page_of(numbers.exponents, client, &ResultStub::ListFactors, request, print);
+  }
+  table.finish();
   output.finish();
 }
 
@@ -68,6 +96,7 @@ Command results_command() {
       .summary = "List known factors",
       .options = join({
           exponent_options(),
+          form_options(),
           {
               {"--bits", "LO:HI", "Only factors with 2^LO <= q < 2^HI"},
               {"--job", "N", "Only this job's answer"},
@@ -79,6 +108,7 @@ Command results_command() {
           source_options(),
       }),
       .examples = {"bydiv results 66362159", "bydiv results 1e6:2e6 --bits 50:60 --format csv",
+                   "bydiv results --form wagstaff", "bydiv results F12",
                    "bydiv results --since 7d --coordinator localhost:7467"},
       .run = run_results,
   };

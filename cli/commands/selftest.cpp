@@ -7,55 +7,93 @@
 #include "cli/output/output.h"
 #include "common/base/errors.h"
 #include "common/base/time.h"
+#include "common/math/big.h"
 #include "common/math/primality.h"
 #include "common/verifier.h"
+#include "formats/text/number_names.h"
 #include "formats/text/table_reader.h"
+#include "formats/text/text.h"
 #include "worker/self_test.h"
 
 namespace bydiv {
 namespace {
 
-std::vector<Hit> read_factor_table(const std::string& path) {
-  TableReader table(path, {{{"exponent", "p"}}, {{"factor", "divisor", "q"}}});
-  std::vector<Hit> factors;
-  while (table.next()) {
-    const Hit hit{table.exponent(0), table.number(1)};
-    if (!is_prime(hit.exponent)) {
-      throw table.lines().error(fmt::format("exponent {} is composite", hit.exponent));
-    }
-    if (const Verdict verdict = check_factor(hit); verdict != Verdict::kValid) {
-      throw table.lines().error(fmt::format("{} is no factor of M{}: it {}", hit.divisor,
-                                            hit.exponent, describe(verdict)));
-    }
-    factors.push_back(hit);
+enum FactorColumn { kIndexColumn, kFactorColumn, kFormColumn };
+
+// A row names its number by p or, for a Fermat number, by m.
+KnownFactor read_known_factor(const TableReader& table) {
+  const auto form =
+      table.has(kFormColumn) ? form_of_word(table.text(kFormColumn)) : Form::kMersenne;
+  if (!form) {
+    throw table.lines().error(
+        fmt::format("form '{}' is not mersenne, wagstaff, double-mersenne or fermat",
+                    excerpt(table.text(kFormColumn))));
   }
+  const u64 index = table.exponent(kIndexColumn, *form);
+  KnownFactor factor{{index, table.number(kFactorColumn)}, *form};
+  auto& [exponent, q] = factor.hit;
+  const std::string number = *form == Form::kFermat ? fmt::format("F{}", index) : form->name(index);
+  if (*form == Form::kFermat) {
+    exponent = std::max<u64>(mpz_scan1(to_big(q).get_mpz_t(), 1), 1) % kMaxDivisorBits;
+  } else if (!is_prime(index)) {
+    throw table.lines().error(fmt::format("exponent {} is composite", index));
+  } else if (*form == Form::kDoubleMersenne &&
+             std::ranges::count(kDoubleMersenneIndices, index) > 0) {
+    const Number searched = double_mersenne_number(index);
+    factor.form = searched.form;
+    exponent = searched.exponent;
+  }
+  Verdict verdict = check_factor(factor.hit, factor.form);
+  if (verdict == Verdict::kValid && *form == Form::kFermat &&
+      form->number_of(q, exponent) != number) {
+    verdict = Verdict::kDoesNotDivide;
+  }
+  if (verdict != Verdict::kValid) {
+    throw table.lines().error(
+        fmt::format("{} is no factor of {}: it {}", q, number, describe(verdict, *form)));
+  }
+  return factor;
+}
+
+std::vector<KnownFactor> read_factor_table(const std::string& path) {
+  TableReader table(
+      path, {{{"exponent", "p", "index"}}, {{"factor", "divisor", "q"}}, {{"form"}, false}});
+  std::vector<KnownFactor> factors;
+  while (table.next()) factors.push_back(read_known_factor(table));
   if (factors.empty()) throw InputError(fmt::format("{} holds no factors", table.lines().name()));
   return factors;
 }
 
-// A quarter of the factors lie at the first k of their range and a quarter at the last.
-size_t count_missed(SearchEngine& engine, Arithmetic arithmetic, const std::vector<Hit>& factors,
-                    u64 seed) {
-  // The longest ranges take a millisecond or two.
-  const int length_bits = engine.device().kind == Device::Kind::kGpu ? 30 : 21;
+// Each factor must be found as the first, the last and an inner k of a range. One of the three
+// ranges, chosen at random, is long enough for a deep sieve.
+size_t count_missed(SearchEngine& engine, Arithmetic arithmetic,
+                    const std::vector<KnownFactor>& factors, u64 seed) {
+  constexpr int kShortBits = 10;
   std::mt19937_64 random(seed);
   size_t missed = 0;
-  for (const Hit& factor : factors) {
-    const u64 shortest = u64{1} << (14 + random() % (length_bits - 14));
-    const u64 length = shortest + random() % shortest;
-    const u64 place = random() % 4;
-    const u64 before = place == 0 ? 0 : place == 1 ? length - 1 : random() % length;
-    if (finds_factor(engine, arithmetic, factor, before, length)) continue;
-    ++missed;
-    spdlog::error("{} arithmetic missed the factor {} of M{}, at place {} in a range of {} k",
-                  arithmetic_name(arithmetic), factor.divisor, factor.exponent, before + 1, length);
+  for (const KnownFactor& factor : factors) {
+    // The longest ranges take a few milliseconds. Wide ladders are some ten times slower.
+    const int length_bits = (engine.device().kind == Device::Kind::kGpu ? 30 : 21) -
+                            (bit_length(factor.hit.divisor) > 128 ? 3 : 0);
+    const u64 long_place = random() % 3;
+    for (u64 place = 0; place < 3; ++place) {
+      const u64 shortest =
+          u64{1} << (place == long_place ? 14 + random() % (length_bits - 14) : kShortBits);
+      const u64 length = shortest + random() % shortest;
+      const u64 before = place == 0 ? 0 : place == 1 ? length - 1 : 1 + random() % (length - 2);
+      if (finds_factor(engine, arithmetic, factor, before, length)) continue;
+      ++missed;
+      spdlog::error("{} arithmetic missed {}, at place {} in a range of {} k",
+                    arithmetic_name(arithmetic), factor.words(), before + 1, length);
+      break;
+    }
   }
   return missed;
 }
 
 void run_selftest(const Arguments& arguments) {
   const u64 seed = arguments.number("--seed", 0, kMaxU64);
-  std::vector<Hit> factors;
+  std::vector<KnownFactor> factors;
   if (arguments.given("--factors")) factors = read_factor_table(arguments.text("--factors"));
   const DeviceChoice choice = choose_devices(arguments);
 
@@ -92,7 +130,8 @@ Command selftest_command() {
       .name = "selftest",
       .summary = "Check that each device finds known factors, with each arithmetic",
       .options = join({
-          {{"--factors", "FILE", "A table of exponent,factor to run in place of the built-in test"},
+          {{"--factors", "FILE",
+            "A table of exponent,factor, and perhaps form, to run in place of the built-in test"},
            {"--seed", "N", "Places each factor of the table in its range", "1"}},
           device_options(),
           {format_option()},

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "cli/options/work_options.h"
+#include "cli/output/factor_table.h"
 #include "cli/running/job_following.h"
 #include "cli/running/signals.h"
 #include "client/outage.h"
@@ -137,9 +138,10 @@ void JointAnswer::add(const v1::AssignmentStatus& status) {
 
 void JointAnswer::print(Format format) const {
   Output output(format);
-  output.table("factors", {"exponent", "factor", "k", "bits"},
-               jobs_.empty() ? "No Factor= line was searched." : "No factor.");
-  for (const Hit& hit : factors_) output.row(factor_row(hit));
+  FactorTable table(output, Form::kMersenne, {},
+                    jobs_.empty() ? "No Factor= line was searched." : "No factor.");
+  for (const Hit& hit : factors_) table.add(Form::kMersenne, hit);
+  table.finish();
   if (format == Format::kJson) output.field("witness_count", witness_count_);
   output.finish();
 }

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "cli/options/form_options.h"
+#include "common/abilities.h"
 #include "common/base/errors.h"
 #include "common/math/numbers.h"
 #include "common/math/primality.h"
 #include "formats/text/exponents_file.h"
+#include "formats/text/number_names.h"
 #include "formats/text/text.h"
 
 namespace bydiv {
@@ -17,19 +20,33 @@ constexpr double kMaxIntegersInList = 1e7;
 // No two primes below 2^64 lie this far apart.
 constexpr u64 kLongerThanAnyPrimeGap = 2000;
 
-Interval<u64> parse_exponent_range(std::string_view text) {
-  const size_t colon = text.find(':');
-  const auto [first, last] =
-      parse_interval(fmt::format("{}:{}", without_m_prefix(text.substr(0, colon)),
-                                 without_m_prefix(text.substr(colon + 1))),
-                     "exponent", kMaxU64);
-  if (last < 2)
-    throw InputError(fmt::format("exponent range '{}' is empty: they start at 2", text));
-  return {std::max<u64>(static_cast<u64>(first), 2), static_cast<u64>(last)};
+// W11 names the same exponent as 11, among Wagstaff numbers.
+std::string_view without_prefix(std::string_view text, Form form) {
+  const auto [named, index] = split_number_name(text);
+  if (named && named != form.family()) {
+    throw InputError(fmt::format("'{}' is not of the {} form; give numbers of one form at a time",
+                                 text, form.word()));
+  }
+  return index;
 }
 
-u64 parse_one_exponent(std::string_view text) {
-  const auto exponent = static_cast<u64>(parse_number(without_m_prefix(text), "exponent", kMaxU64));
+Interval<u64> parse_exponent_range(std::string_view text, Form form) {
+  const size_t colon = text.find(':');
+  const auto [first, last] =
+      parse_interval(fmt::format("{}:{}", without_prefix(text.substr(0, colon), form),
+                                 without_prefix(text.substr(colon + 1), form)),
+                     "exponent", kMaxU64);
+  // The smaller double Mersenne numbers are searched in another form.
+  const u64 least = form == Form::kDoubleMersenne ? 2 : form.exponent_limits().first;
+  if (last < least) {
+    throw InputError(fmt::format("exponent range '{}' is empty: they start at {}", text, least));
+  }
+  return {std::max(static_cast<u64>(first), least), static_cast<u64>(last)};
+}
+
+u64 parse_one_exponent(std::string_view text, Form form) {
+  const auto exponent =
+      static_cast<u64>(parse_number(without_prefix(text, form), "exponent", kMaxU64));
   if (exponent < 2) throw InputError(fmt::format("exponent '{}' is below 2", text));
   return exponent;
 }
@@ -41,16 +58,17 @@ std::vector<u64> spell_out(const std::vector<std::string_view>& items, Form form
   double integers = 0;
   for (const std::string_view item : items) {
     if (!is_range_item(item)) {
-      listed.push_back(parse_one_exponent(item));
+      listed.push_back(parse_one_exponent(item, form));
       continue;
     }
-    const Interval<u64> span = parse_exponent_range(item);
+    const Interval<u64> span = parse_exponent_range(item, form);
     integers += span.size();
     if (integers > kMaxIntegersInList) {
       throw InputError(fmt::format(
           "the ranges in a list may span 10 million together; give '{}' on its own", item));
     }
-    const std::vector<u64> inside = list_exponents({{span}, {}, form});
+    const std::vector<u64> inside =
+        list_exponents({{span}, {}, form.prime_exponents() ? Form::kMersenne : Form::kComposite});
     listed.insert(listed.end(), inside.begin(), inside.end());
   }
   std::ranges::sort(listed);
@@ -58,12 +76,13 @@ std::vector<u64> spell_out(const std::vector<std::string_view>& items, Form form
   return listed;
 }
 
-void require_primes(const Exponents& exponents, std::string_view text) {
+void require_primes(const Exponents& exponents, std::string_view text, Form form) {
   const Interval<u64> span = exponents.span;
   for (const u64 exponent : exponents.listed) {
     if (!is_prime(exponent)) {
-      throw InputError(fmt::format(
-          "exponent {} is composite, not prime; give --composite to search it anyway", exponent));
+      throw InputError(
+          fmt::format("exponent {} is composite, not prime{}", exponent,
+                      form == Form::kMersenne ? "; give --composite to search it anyway" : ""));
     }
   }
   if (span.last - span.first < kLongerThanAnyPrimeGap && primes_in(span).empty()) {
@@ -84,33 +103,45 @@ Range read_range(const Arguments& arguments) {
   return {by_k ? Range::Axis::kK : Range::Axis::kDivisor, {std::max<u256>(first, 1), last}};
 }
 
-void read_work_exponents(const Arguments& arguments, Work& work) {
-  const Form form = work.spec.block.form;
-  Exponents& exponents = work.spec.block.exponents;
-  arguments.at_most_one({"EXPONENTS", "--exponents-file"});
-  if (arguments.given("--exponents-file")) {
-    work.list = read_exponents_file(arguments.text("--exponents-file"), form);
-    exponents = {work.list.span(), Exponents::Selection::kOnlyListed};
-  } else if (std::optional<Exponents> named = read_exponents(arguments, form)) {
-    exponents = std::move(*named);
-    work.list.append(std::exchange(exponents.listed, {}));
-  } else {
-    throw InputError("no exponents were given; name them like 66362159 or 1000:2000");
+void check_fermat_work(const Arguments& arguments) {
+  if (names_exponents(arguments) || !arguments.given("--n")) {
+    throw InputError(
+        "Fermat numbers are searched by the n of their divisors k * 2^n + 1, which is "
+        "at least m + 2 for Fm; write it like: fermat --n 33:40 --k 1:1e9");
+  }
+  for (const char* option : {"--stop-at-first", "--skip-factored"}) {
+    if (arguments.given(option)) {
+      throw InputError(fmt::format("{} cannot be used: each n serves many Fermat numbers", option));
+    }
   }
 }
 
-void check_work_limits(JobSpec& work) {
+void read_work_exponents(const Arguments& arguments, Work& work) {
+  Block& block = work.spec.block;
+  arguments.at_most_one({"EXPONENTS", "--exponents-file"});
+  if (block.form == Form::kFermat) check_fermat_work(arguments);
+  if (arguments.given("--exponents-file") && block.form != Form::kDoubleMersenne) {
+    work.list = read_exponents_file(arguments.text("--exponents-file"), block.form);
+    block.exponents = {work.list.span(), Exponents::Selection::kOnlyListed};
+    return require_within_limits(block.form, block.exponents.span);
+  }
+  std::vector<Numbers> named = read_numbers(arguments, block.form);
+  if (named.empty())
+    throw InputError("no exponents were given; name them like 66362159 or 1000:2000");
+  if (named.size() > 1) {
+    throw InputError(
+        "double Mersenne numbers up to MM61 and past it are separate jobs; give them one at a "
+        "time");
+  }
+  block.form = named[0].form;
+  block.exponents = std::move(named[0].exponents);
+  work.list.append(std::exchange(block.exponents.listed, {}));
+}
+
+void check_composite_and_stepper(JobSpec& work) {
   Block& block = work.block;
-  if (block.range.axis == Range::Axis::kK) {
-    if (!block.form.has_k()) {
-      throw InputError("--composite needs --bits or --divisors: its divisors need not be 2kn + 1");
-    }
-    const u64 p = block.exponents.span.last;
-    if (k_interval(block.range, p, block.form) != block.range.span) {
-      throw InputError(fmt::format(
-          "--k is past the limit: 2kp + 1 must stay below 2^256, so for exponent {} k ends at {}",
-          p, block.form.last_k(kMaxU256, p)));
-    }
+  if (block.range.axis == Range::Axis::kK && !block.form.has_k()) {
+    throw InputError("--composite needs --bits or --divisors: its divisors need not be 2kn + 1");
   }
   if (!block.form.has_k() && work.method == Method::kLadder) {
     throw InputError("--composite needs the stepper, so --method ladder cannot be used with it");
@@ -124,6 +155,11 @@ void check_work_limits(JobSpec& work) {
     throw InputError(fmt::format("the range is past the limit: with {}, divisors end at 2^64",
                                  !block.form.has_k() ? "--composite" : "--method stepper"));
   }
+}
+
+void check_work_limits(JobSpec& work) {
+  check_composite_and_stepper(work);
+  if (const auto why = why_unsearchable(work.block, work.method)) throw InputError(*why);
 }
 
 }  // namespace
@@ -149,7 +185,7 @@ Options exponent_options() {
 
 Exponents parse_exponents(std::string_view text, Form form) {
   const std::vector<std::string_view> items = split_list(text);
-  if (items.size() == 1 && is_range_item(items[0])) return {parse_exponent_range(items[0])};
+  if (items.size() == 1 && is_range_item(items[0])) return {parse_exponent_range(items[0], form)};
   std::vector<u64> listed = spell_out(items, form);
   if (listed.empty()) throw InputError(fmt::format("exponents '{}' hold no prime", text));
   if (listed.size() == 1 && form.takes_exponent(listed[0])) return Exponents::one(listed[0]);
@@ -165,16 +201,17 @@ std::optional<Exponents> read_exponents(const Arguments& arguments, Form form) {
   if (!arguments.given("EXPONENTS")) return std::nullopt;
   const std::string& text = arguments.text("EXPONENTS");
   Exponents exponents = parse_exponents(text, form);
-  if (form.prime_exponents()) require_primes(exponents, text);
+  if (form.prime_exponents()) require_primes(exponents, text, form);
   return exponents;
 }
 
 Options work_options() {
   return join({
       exponent_options(),
+      form_options(),
       {
           {"--bits", "LO:HI", "Divisors with 2^LO <= q < 2^HI"},
-          {"--k", "LO:HI", "Divisors q = 2kp + 1 with LO <= k <= HI"},
+          {"--k", "LO:HI", "Divisors q = 2kp + 1, or k * 2^n + 1, with LO <= k <= HI"},
           {"--divisors", "LO:HI", "Divisors with LO <= q <= HI"},
           {"--stop-at-first", "", "End each exponent at its smallest factor in the range"},
           {"--composite", "", "Take any exponent, prime or not, and any prime divisor below 2^64"},
@@ -203,9 +240,7 @@ JobSpec read_work_rules(const Arguments& arguments) {
 
 Work read_work(const Arguments& arguments) {
   Work work{read_work_rules(arguments)};
-  work.spec.block = {{},
-                     read_range(arguments),
-                     arguments.given("--composite") ? Form::kComposite : Form::kMersenne};
+  work.spec.block = {{}, read_range(arguments), read_form_or_composite(arguments)};
   read_work_exponents(arguments, work);
   check_work_limits(work.spec);
   return work;

@@ -13,9 +13,9 @@ namespace bydiv {
 // EXPONENTS and --exponents-file.
 [[nodiscard]] Options exponent_options();
 
-// Parses 66362159, M66362159, 1000:2000 or a list of those with commas. A range stands for its
-// primes, or for its integers if the form takes any exponent. Listed exponents are not tested for
-// primality.
+// Parses 66362159, M66362159, 1000:2000 or a list of those with commas; or W1000003 and its like,
+// if that is the form. A range stands for its primes, or for its integers if the form takes any
+// exponent. Listed exponents are not tested for primality.
 [[nodiscard]] Exponents parse_exponents(std::string_view text, Form form);
 
 // The exponents of exponent_options(), if any were given. A listed one that the form

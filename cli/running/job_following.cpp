@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "cli/output/factor_table.h"
 #include "cli/output/quantities.h"
 #include "client/outage.h"
 #include "proto/convert.h"
@@ -17,7 +18,7 @@ std::string_view method_name(const v1::Job& job) {
 class FactorLog {
  public:
   // Returns false once it has given up.
-  bool add(const std::vector<Hit>& factors) {
+  bool add(Form form, const std::vector<Hit>& factors) {
     const auto now = std::chrono::steady_clock::now();
     allowance_ = std::min(kBurst, allowance_ + kPerSecond * Seconds(now - last_).count());
     last_ = now;
@@ -26,7 +27,7 @@ class FactorLog {
         spdlog::info("factors come too fast to log; all of them are printed at the end");
         return false;
       }
-      spdlog::info("M{} has a factor: {}", hit.exponent, hit.divisor);
+      spdlog::info("{} has a factor: {}", form.number_of(hit.divisor, hit.exponent), hit.divisor);
     }
     return true;
   }
@@ -49,12 +50,6 @@ Progress progress_of(const v1::Job& job) {
           : "",
       job.has_seconds_left() ? std::optional(job.seconds_left()) : std::nullopt,
       job.new_factor_count()};
-}
-
-std::vector<Cell> factor_row(const Hit& hit) {
-  const std::optional<u256> k = Form().k_of(hit.divisor, hit.exponent);
-  return {Cell::wide(hit.exponent), Cell::wide(hit.divisor), k ? Cell::wide(*k) : Cell(),
-          bit_length(hit.divisor)};
 }
 
 double job_progress(const v1::Job& job) {
@@ -91,6 +86,7 @@ void print_plan(const v1::Job& job, double speed, Format format) {
 v1::Job follow_job(const OperatorClient& client, const v1::SubmitResponse& submitted) {
   ProgressDisplay display;
   FactorLog factor_log;
+  const Form form = form_of(submitted.job().spec().block());
   v1::WatchJobRequest request;
   request.set_job(submitted.job().id());
   request.set_factor_cursor(submitted.factor_cursor());
@@ -98,7 +94,7 @@ v1::Job follow_job(const OperatorClient& client, const v1::SubmitResponse& submi
   v1::WatchJobResponse news;
   do {
     retry_through_outage([&] { news = client.watch(request); }, client.stop_token());
-    if (request.has_factor_cursor() && factor_log.add(from_proto(news.factors()))) {
+    if (request.has_factor_cursor() && factor_log.add(form, from_proto(news.factors()))) {
       request.set_factor_cursor(news.factor_cursor());
     } else {
       request.clear_factor_cursor();
@@ -124,15 +120,17 @@ void print_answer(const OperatorClient& client, const v1::Job& job, Format forma
     spdlog::warn("job {} is not finished: {:.1f}% is searched, and the rest may hold factors",
                  job.id(), percent);
   }
-  output.table(
-      "factors", {"exponent", "factor", "k", "bits"},
+  const Form form = form_of(job.spec().block());
+  FactorTable table(
+      output, form, {},
       (finished ? "No factor: " : "Not finished, and nothing found so far: ") + job.description());
   v1::ListJobFactorsResponse page;
   do {
     retry_through_outage([&] { page = client.job_factors(job.id(), page.next_page_token()); },
                          client.stop_token());
-    for (const Hit& hit : from_proto(page.factors())) output.row(factor_row(hit));
+    for (const Hit& hit : from_proto(page.factors())) table.add(form, hit);
   } while (!page.next_page_token().empty());
+  table.finish();
   if (format == Format::kJson || job.spec().has_witness_bits()) {
     output.field("witness_count", job.witness_count());
   }

@@ -31,9 +31,6 @@ void print_plan(const v1::Job& job, double speed, Format format);
 // Throws if the job is cancelled or stalls, and CallError if the client is stopped.
 v1::Job follow_job(const OperatorClient& client, const v1::SubmitResponse& submitted);
 
-// The columns exponent, factor, k and bits.
-[[nodiscard]] std::vector<Cell> factor_row(const Hit& hit);
-
 // Every factor of a job, ascending. For a job that is not done it says so, and never "No factor".
 void print_answer(const OperatorClient& client, const v1::Job& job, Format format);
 

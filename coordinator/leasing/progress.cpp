@@ -1,6 +1,5 @@
 #include "coordinator/leasing/progress.h"
 
-#include <absl/strings/escaping.h>
 #include <fmt/format.h>
 
 #include "common/cost.h"
@@ -12,8 +11,6 @@
 
 namespace bydiv {
 namespace {
-
-constexpr size_t kMaxErrorBytes = 500;
 
 Findings findings_in_slice(const Lease& lease, const Findings& findings) {
   if (!lease.slice_cut) return {};
@@ -64,8 +61,9 @@ std::optional<std::string> disproof(Transaction& tx, const Lease& lease, const T
   if (lease.cut == Cut::kRange && !is_single(*tally.block)) return std::nullopt;
   for (const Hit& known : factors_in(tx.db, *tally.block)) {
     if (!std::ranges::binary_search(tally.findings.factors, known) &&
-        check_factor(known) == Verdict::kValid) {
-      return fmt::format("it missed the known factor {} of M{}", known.divisor, known.exponent);
+        check_factor(known, tally.block->form) == Verdict::kValid) {
+      return fmt::format("it missed the known factor {} of {}", known.divisor,
+                         tally.block->form.number_of(known.divisor, known.exponent));
     }
   }
   return std::nullopt;
@@ -81,8 +79,7 @@ ClosedLeases enter_progress(Transaction& tx, Lease& lease, Session& holder, cons
   if (!lease.wanted() || report.ending == Report::Ending::kReleased)
     return {close_lease(tx, lease)};
   if (report.ending == Report::Ending::kFailed) {
-    return {close_lease(tx, lease, Closing::kFailed,
-                        absl::CHexEscape(report.error.substr(0, kMaxErrorBytes)))};
+    return {close_lease(tx, lease, Closing::kFailed, shown_error(report))};
   }
   update_lease(tx.db, lease);
   return {};

@@ -1,5 +1,6 @@
 #include "coordinator/leasing/report_check.h"
 
+#include <absl/strings/escaping.h>
 #include <fmt/format.h>
 
 #include "common/base/threads.h"
@@ -47,19 +48,19 @@ void check_form(const std::optional<Lease>& lease, const Report& report) {
   }
 }
 
+// A report does not name its form, and its lease may be closed. A pair of exponent and divisor is a
+// factor in at most one form.
+Form form_of_factors(const std::vector<Hit>& factors) {
+  for (const Form form : {Form::kWagstaff, Form::kDoubleMersenne, Form::kFermat}) {
+    if (!factors.empty() && check_factor(factors.front(), form) == Verdict::kValid) return form;
+  }
+  return Form::kMersenne;
+}
+
 void note_fault(CheckedReport& checked, const char* kind, const Hit& hit, Verdict verdict) {
   if (checked.fault) return;
   checked.fault = fmt::format("it reported the false {} {} of {}, which {}", kind, hit.divisor,
-                              checked.form.name(hit.exponent), describe(verdict));
-}
-
-// The form of factors whose lease has gone. No divisor and exponent belong to two forms.
-Form form_divided_by(const std::vector<Hit>& factors) {
-  for (int kind = 0; kind < Form::kKinds && !factors.empty(); ++kind) {
-    const Form form = static_cast<Form::Kind>(kind);
-    if (form.divides(factors[0].divisor, factors[0].exponent)) return form;
-  }
-  return Form::kMersenne;
+                              checked.form.name(hit.exponent), describe(verdict, checked.form));
 }
 
 void check_factors(const std::optional<Block>& block, const std::vector<Hit>& factors,
@@ -94,6 +95,11 @@ std::optional<Interval<u256>> fresh_positions(const Lease& lease, const Report& 
   return intersect(*wanted, *report.searched);
 }
 
+std::string shown_error(const Report& report) {
+  constexpr size_t kMaxErrorBytes = 500;
+  return absl::CHexEscape(report.error.substr(0, kMaxErrorBytes));
+}
+
 Tally tally_of(const Lease& lease, Interval<u256> positions, const Findings& findings) {
   Tally tally;
   tally.positions = positions;
@@ -116,7 +122,10 @@ Tally tally_of(const Lease& lease, Interval<u256> positions, const Findings& fin
 CheckedReport check_report(const std::optional<Lease>& lease, const Report& report) {
   check_form(lease, report);
   CheckedReport checked;
-  checked.form = lease ? lease->task.block.form : form_divided_by(report.findings.factors);
+  checked.form = lease ? lease->task.block.form : form_of_factors(report.findings.factors);
+  if (report.ending == Report::Ending::kMiscomputed) {
+    checked.fault = "its own host refused a result: " + shown_error(report);
+  }
   if (!lease || !report.searched) {
     check_factors(std::nullopt, report.findings.factors, checked);
     return checked;

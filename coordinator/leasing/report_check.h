@@ -32,6 +32,9 @@ struct CheckedReport {
 [[nodiscard]] std::optional<Interval<u256>> fresh_positions(const Lease& lease,
                                                             const Report& report);
 
+// The worker's own words on a failure, shortened and escaped.
+[[nodiscard]] std::string shown_error(const Report& report);
+
 // Requires findings that have been verified.
 [[nodiscard]] Tally tally_of(const Lease& lease, Interval<u256> positions,
                              const Findings& findings);

@@ -40,6 +40,10 @@ i64 insert_factors(Connection& db, std::span<const Hit> factors, const Provenanc
     rest = rest.subspan(rows);
   }
   if (added == 0) return 0;
+  for (const Hit& hit : family == Form::kFermat ? factors : std::span<const Hit>()) {
+    db.run("INSERT OR IGNORE INTO fermat_index VALUES (?, ?)", hit.divisor,
+           family.shown_exponent(hit.divisor, hit.exponent));
+  }
   const auto [lowest, highest] = std::ranges::minmax(factors);
   record_batch(db, batch, {lowest.exponent, highest.exponent}, added, provenance);
   return added;
@@ -47,8 +51,8 @@ i64 insert_factors(Connection& db, std::span<const Hit> factors, const Provenanc
 
 void record_batch(Connection& db, i64 batch, Interval<u64> exponents, i64 count,
                   const Provenance& provenance) {
-  db.run("INSERT INTO batch VALUES (?, ?, ?, ?, ?, ?, ?)", batch, provenance.found_at,
-         provenance.worker, provenance.job, exponents, count);
+  db.run("INSERT INTO batch VALUES (?, ?, ?, ?, ?, ?, ?, ?)", batch, provenance.found_at,
+         provenance.worker, provenance.job, exponents, count, provenance.form.family());
   db.run("UPDATE job SET factor_count = factor_count + ? WHERE id = ?", count, provenance.job);
 }
 

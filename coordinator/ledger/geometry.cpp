@@ -219,9 +219,14 @@ std::string describe(const Block& block) {
     for (const u64 exponent : exponents.listed) names += block.form.name(exponent) + ", ";
     return names + range;
   }
-  return fmt::format("{}{} {}:{}, {}", exponents.selection == Selection::kAll ? "" : "selected ",
-                     block.form.prime_exponents() ? "primes" : "exponents", exponents.span.first,
-                     exponents.span.last, range);
+  const std::string form =
+      block.form.family() == Form::kMersenne ? "" : fmt::format("{}, ", block.form.word());
+  const char* noun = block.form == Form::kFermat    ? "n"
+                     : block.form.prime_exponents() ? "primes"
+                                                    : "exponents";
+  return fmt::format("{}{}{} {}:{}, {}", form,
+                     exponents.selection == Selection::kAll ? "" : "selected ", noun,
+                     exponents.span.first, exponents.span.last, range);
 }
 
 }  // namespace bydiv

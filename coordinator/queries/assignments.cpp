@@ -6,6 +6,7 @@
 #include "common/limits.h"
 #include "common/math/numbers.h"
 #include "coordinator/jobs/job_factors.h"
+#include "coordinator/ledger/factors.h"
 #include "coordinator/queries/status_messages.h"
 #include "proto/bydiv/v1/results.pb.h"
 #include "proto/convert.h"
@@ -34,7 +35,8 @@ AssignedJob make_assigned_job(const v1::GimpsAssignment& message, const v1::JobS
 
 // A line that was taken before goes on: the factor may be its own, and not yet reported.
 bool is_skipped_as_factored(Connection& db, const Assignment& work) {
-  return db.exists("SELECT 1 FROM factor WHERE exponent = ?", work.exponent) &&
+  return db.exists("SELECT 1 FROM factor WHERE exponent = ? AND form BETWEEN ? AND ?",
+                   work.exponent, stored_forms(Form::kMersenne)) &&
          !db.exists("SELECT 1 FROM assignment WHERE (exponent, bit_lo, bit_hi, aid) = (?, ?, ?, ?)",
                     work.exponent, work.bit_lo, work.bit_hi, work.id);
 }

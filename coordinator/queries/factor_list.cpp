@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "coordinator/jobs/job_factors.h"
+#include "coordinator/ledger/factors.h"
 #include "coordinator/queries/paging.h"
 #include "proto/bydiv/v1/results.pb.h"
 #include "proto/convert.h"
@@ -14,9 +15,10 @@ namespace {
 constexpr int kFactorsPerPage = 10'000;
 constexpr int kFactorsReadPerPage = 200'000;
 
-// As text, since a factor may pass 2^128.
+// As text, since a factor may pass 2^256.
 const std::string kSelectFactors =
-    "SELECT exponent, ltrim(divisor, 'x0'), ltrim(k, 'x0'), bits, found_at, worker, job_id "
+    "SELECT exponent, ltrim(divisor, 'x0'), ltrim(k, 'x0'), bits, found_at, worker, job_id, "
+    "batch.form "
     "FROM factor CROSS JOIN batch ON batch.id = batch_id ";
 
 v1::Factor read_factor(Query& row) {
@@ -28,11 +30,16 @@ v1::Factor read_factor(Query& row) {
   factor.set_found_at(row.get<double>());
   factor.set_worker(row.get<std::string>());
   if (const auto job = row.get<std::optional<u64>>()) factor.set_job(*job);
+  const auto form = row.get<Form>();
+  factor.set_form(to_proto(form));
+  factor.set_number(form == Form::kFermat
+                        ? form.number_of(parse_number(factor.factor(), "factor"), factor.exponent())
+                        : form.name(factor.exponent()));
   return factor;
 }
 
 bool is_among(const v1::Factor& factor, std::span<const Hit> hits) {
-  return factor.bits() <= 128 &&
+  return factor.bits() <= kMaxDivisorBits &&
          std::ranges::binary_search(
              hits, Hit{factor.exponent(), parse_number(factor.factor(), "factor")});
 }
@@ -41,14 +48,18 @@ class FactorListing {
  public:
   FactorListing(Connection& db, const v1::ListFactorsRequest& request,
                 v1::ListFactorsResponse& page)
-      : db_(db), request_(request), page_(page) {}
+      : db_(db), request_(request), page_(page), form_(from_proto(request.form())) {
+    if (form_ == Form::kMersenne) form_ = Form::kComposite;  // which takes in both
+  }
 
   // Adds the factors of the exponents, or only those that are also in `among`, which ascends. False
   // if the page is full. It ends only between exponents, so its token is an exponent.
   bool add(Interval<u64> exponents, std::span<const Hit> among = {}) {
     u64 previous = 0;
-    Query rows = db_.query(
-        kSelectFactors + "WHERE exponent BETWEEN ? AND ? ORDER BY exponent, divisor", exponents);
+    Query rows = db_.query(kSelectFactors +
+                               "WHERE exponent BETWEEN ? AND ? AND factor.form BETWEEN ? AND ? "
+                               "ORDER BY exponent, divisor",
+                           exponents, stored_forms(form_));
     while (rows.next()) {
       v1::Factor factor = read_factor(rows);
       if (factor.exponent() != previous && end_before(factor.exponent())) return false;
@@ -61,6 +72,7 @@ class FactorListing {
   }
 
   void add_answer_of(const Job& job, const Exponents& wanted, Interval<u64> rest) {
+    if (job.spec.block.form.family() != form_.family()) return;
     auto [answer, next] = job_factors(db_, job, {rest.first, 0}, kFactorsPerPage);
     const bool listed = wanted.selection == Exponents::Selection::kOnlyListed;
     // An exponent whose factors may go on is left to the next page. None has a page of them.
@@ -93,8 +105,34 @@ class FactorListing {
   Connection& db_;
   const v1::ListFactorsRequest& request_;
   v1::ListFactorsResponse& page_;
+  Form form_;
   int read_ = 0;
 };
+
+// Lists the latest factors of these forms, and returns how many there are in all.
+u64 summarize_forms(Connection& db, Interval<Form> forms,
+                    google::protobuf::RepeatedPtrField<v1::Factor>& recent) {
+  constexpr int kRecentFactors = 10;
+  // No index leads from a batch to its factors, so each is looked for among this many.
+  constexpr int kRowsSearchedPerBatch = 20'000;
+  Query batches = db.query(
+      "SELECT id, factor_count, exponent_first, exponent_last FROM batch "
+      "WHERE form BETWEEN ? AND ? ORDER BY id DESC LIMIT ?",
+      forms, kRecentFactors);
+  while (batches.next() && recent.size() < kRecentFactors) {
+    const auto batch = batches.get<i64>();
+    const int wanted = std::min(batches.get<int>(), kRecentFactors - recent.size());
+    const auto exponents = batches.get<Interval<u64>>();
+    Query rows = db.query(
+        "WITH factor AS (SELECT * FROM main.factor WHERE exponent BETWEEN ? AND ? "
+        "ORDER BY exponent DESC, divisor DESC LIMIT ?) " +
+            kSelectFactors + "WHERE batch_id = ? LIMIT ?",
+        exponents, kRowsSearchedPerBatch, batch, wanted);
+    while (rows.next()) *recent.Add() = read_factor(rows);
+  }
+  return db.find<u64>("SELECT sum(factor_count) FROM batch WHERE form BETWEEN ? AND ?", forms)
+      .value_or(0);
+}
 
 }  // namespace
 
@@ -116,25 +154,10 @@ void list_factors(Connection& db, const v1::ListFactorsRequest& request,
 }
 
 void summarize_factors(Connection& db, v1::GetOverviewResponse& overview) {
-  constexpr int kRecentFactors = 10;
-  // No index leads from a batch to its factors, so each is looked for among this many.
-  constexpr int kRowsSearchedPerBatch = 20'000;
-  overview.set_factor_count(db.find<u64>("SELECT sum(factor_count) FROM batch").value_or(0));
-  Query batches = db.query(
-      "SELECT id, factor_count, exponent_first, exponent_last FROM batch ORDER BY id DESC LIMIT ?",
-      kRecentFactors);
-  while (batches.next() && overview.recent_factors_size() < kRecentFactors) {
-    const auto batch = batches.get<i64>();
-    const int wanted =
-        std::min(batches.get<int>(), kRecentFactors - overview.recent_factors_size());
-    const auto exponents = batches.get<Interval<u64>>();
-    Query rows = db.query(
-        "WITH factor AS (SELECT * FROM main.factor WHERE exponent BETWEEN ? AND ? "
-        "ORDER BY exponent DESC, divisor DESC LIMIT ?) " +
-            kSelectFactors + "WHERE batch_id = ? LIMIT ?",
-        exponents, kRowsSearchedPerBatch, batch, wanted);
-    while (rows.next()) *overview.add_recent_factors() = read_factor(rows);
-  }
+  overview.set_factor_count(
+      summarize_forms(db, {Form::kMersenne, Form::kMersenne}, *overview.mutable_recent_factors()));
+  overview.set_other_factor_count(summarize_forms(db, {Form::kWagstaff, Form::kFermat},
+                                                  *overview.mutable_recent_other_factors()));
 }
 
 }  // namespace bydiv

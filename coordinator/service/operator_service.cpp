@@ -46,6 +46,7 @@ void read_status_page(Connection& db, Seconds now, const v1::GetStatusRequest& r
     page.set_next_page_token(fmt::format("{}:{}", last_job, last_device));
   }
   page.set_now(now.count());
+  page.set_revision(1);
   if (!token.empty()) return;
   for (const SetAsideUnit& unit : set_aside_units(db, 100)) to_proto(unit, page.add_set_aside());
   for (const Event& event : latest_events(db, 20)) to_proto(event, page.add_events());

@@ -120,8 +120,8 @@ void judge_dispute(Transaction& tx, const Audit& audit, i64 second_device, const
     const auto missed = first_missed(run, {&audit.first, &audit.second, &third.slice_findings});
     if (!missed) return;
     quarantine(tx, device,
-               fmt::format("an audit showed that it missed the factor or witness {} of M{}",
-                           missed->divisor, missed->exponent),
+               fmt::format("an audit showed that it missed the factor or witness {} of {}",
+                           missed->divisor, third.task.block.form.name(missed->exponent)),
                unit);
   };
   judge(audit.first_device, audit.first, audit.unit);

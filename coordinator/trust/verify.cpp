@@ -188,15 +188,18 @@ class Verification {
 
   void check_factors() {
     std::map<i64, i64> in_batch;
-    Query rows = db_.query("SELECT exponent, divisor, batch_id, k, bits, form FROM factor");
+    Query rows = db_.query("SELECT exponent, divisor, batch_id, form, k, bits FROM factor");
     while (rows.next()) {
       ++report_.factors;
       const auto exponent = rows.get<u64>();
       auto digits = rows.get<std::string>();
       digits.erase(0, digits.find_first_not_of("x0"));
       ++in_batch[rows.get<i64>()];
-      attempt(fmt::format("factor {} of M{}", digits, exponent),
-              [&] { check_factor_row(exponent, digits, rows); });
+      const int kind = rows.get<int>();
+      if (kind < 0 || kind >= Form::kKinds) throw Flaw("factor {} has no known form", digits);
+      const Form form = static_cast<Form::Kind>(kind);
+      attempt(fmt::format("factor {} of {}", digits, form.name(exponent)),
+              [&] { check_factor_row(form, exponent, digits, rows); });
     }
     for_each_id("batch", [&](i64 id) {
       const i64 stored =
@@ -208,18 +211,27 @@ class Verification {
     if (!in_batch.empty()) throw Flaw("their batch {} is missing", in_batch.begin()->first);
   }
 
-  static void check_factor_row(u64 exponent, const std::string& digits, Query& rest) {
+  void check_factor_row(Form form, u64 exponent, const std::string& digits, Query& rest) {
     mpz_class divisor;
     if (exponent < 2 || divisor.set_str(digits, 10) != 0 || divisor < 0) {
       throw Flaw("it is malformed");
     }
-    const Verdict verdict = check_big_factor(exponent, divisor);
-    if (verdict != Verdict::kValid) throw Flaw("it {}", describe(verdict));
-    const mpz_class twice_p = mpz_class(exponent) * 2;
-    const std::string k = divisor % twice_p == 1 ? stored_number(divisor / twice_p) : "";
+    const bool mersenne = form.family() == Form::kMersenne;
+    if (!mersenne && !fits_u256(divisor)) throw Flaw("it is past the limit of its form");
+    const Verdict verdict = mersenne ? check_big_factor(exponent, divisor)
+                                     : check_factor({exponent, from_big(divisor)}, form);
+    if (verdict != Verdict::kValid) throw Flaw("it {}", describe(verdict, form));
+    const mpz_class step = to_big(form.step(exponent));
+    const std::string k = divisor % step == 1 ? stored_number(divisor / step) : "";
     if (rest.get<std::string>() != k || rest.get<u64>() != mpz_sizeinbase(divisor.get_mpz_t(), 2) ||
-        rest.get<bool>() == is_prime(exponent)) {
+        (mersenne && (form == Form::kComposite) == is_prime(exponent))) {
       throw Flaw("its k, its bits or the kind of its exponent is wrong");
+    }
+    if (form != Form::kFermat) return;
+    const u256 q = from_big(divisor);
+    if (db_.find<u256>("SELECT m FROM fermat_index WHERE divisor = ?", q) !=
+        form.shown_exponent(q, exponent)) {
+      throw Flaw("it is not filed under {}, which it divides", form.number_of(q, exponent));
     }
   }
 
@@ -232,7 +244,8 @@ class Verification {
     for (const Hit& witness : unit.kept) {
       const Verdict verdict = check_witness(block, witness, unit.kept_bits);
       if (verdict == Verdict::kValid) continue;
-      throw Flaw("witness {} of M{} {}", witness.divisor, witness.exponent, describe(verdict));
+      throw Flaw("witness {} of {} {}", witness.divisor, block.form.name(witness.exponent),
+                 describe(verdict));
     }
     const double expected = expect_witnesses(block, unit.kept_bits).at_least();
     if (implausibly_few(std::ssize(unit.kept), expected)) {

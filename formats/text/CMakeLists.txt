@@ -5,6 +5,7 @@ bydiv_library(bydiv_text
           exponents_file.cpp
           file_lock.cpp
           line_reader.cpp
+          number_names.cpp
           row.cpp
           scratch_folder.cpp
           table_reader.cpp

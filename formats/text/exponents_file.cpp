@@ -15,8 +15,9 @@ constexpr u64 kRowsTestedAtOnce = 1 << 14;
 // The exponents of the rows that ask to be searched.
 class WantedRows {
  public:
-  explicit WantedRows(const std::string& path)
-      : table_(path, {{{"exponent", "exponents", "p"}}, {{"passedAllTests", "isPerfect"}, false}}) {
+  WantedRows(const std::string& path, Form form)
+      : form_(form),
+        table_(path, {{{"exponent", "exponents", "p"}}, {{"passedAllTests", "isPerfect"}, false}}) {
   }
 
   std::optional<u64> next() {
@@ -24,7 +25,7 @@ class WantedRows {
       if (++rows_ > kMaxExponentRows) {
         throw lines().error(fmt::format("the limit is {} rows", kMaxExponentRows));
       }
-      const u64 exponent = table_.exponent(kExponent);
+      const u64 exponent = table_.exponent(kExponent, form_);
       if (!table_.has(kSurvived) || table_.flag(kSurvived)) return exponent;
     }
     return std::nullopt;
@@ -32,7 +33,8 @@ class WantedRows {
 
   [[nodiscard]] InputError not_prime(u64 exponent) const {
     return lines().error(fmt::format(
-        "exponent {} is not prime; --composite searches composite exponents too", exponent));
+        "exponent {} is not prime{}", exponent,
+        form_ == Form::kMersenne ? "; --composite searches composite exponents too" : ""));
   }
 
   [[nodiscard]] u64 rows() const { return rows_; }
@@ -41,15 +43,16 @@ class WantedRows {
  private:
   enum { kExponent, kSurvived };
 
+  Form form_;
   TableReader table_;
   u64 rows_ = 0;
 };
 
-void require_primes(const ExponentSet& exponents, const std::string& path) {
+void require_primes(const ExponentSet& exponents, const std::string& path, Form form) {
   exponents.for_each_part([&](const std::vector<u64>& list) {
     const auto composite = first_composite(list);
     if (!composite) return;
-    WantedRows again(path);  // to find its line
+    WantedRows again(path, form);  // to find its line
     for (auto exponent = again.next(); exponent && exponent != composite;) exponent = again.next();
     throw again.not_prime(*composite);
   });
@@ -58,7 +61,7 @@ void require_primes(const ExponentSet& exponents, const std::string& path) {
 }  // namespace
 
 ExponentSet read_exponents_file(const std::string& path, Form form) {
-  WantedRows wanted(path);
+  WantedRows wanted(path, form);
   ExponentSet::Builder builder;
   bool all_tested = true;
   while (const auto exponent = wanted.next()) {
@@ -72,7 +75,7 @@ ExponentSet read_exponents_file(const std::string& path, Form form) {
     throw InputError(fmt::format("{} holds no {}", wanted.lines().name(),
                                  wanted.rows() == 0 ? "exponents" : "row that passed all tests"));
   }
-  if (form.prime_exponents() && !all_tested) require_primes(exponents, path);
+  if (form.prime_exponents() && !all_tested) require_primes(exponents, path, form);
   return exponents;
 }
 

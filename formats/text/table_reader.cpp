@@ -4,6 +4,7 @@
 #include <spdlog/spdlog.h>
 
 #include "common/math/numbers.h"
+#include "formats/text/number_names.h"
 #include "formats/text/row.h"
 #include "formats/text/text.h"
 
@@ -177,8 +178,13 @@ u256 TableReader::parse(std::string_view field, size_t column, u256 max) const {
 
 u256 TableReader::number(size_t column, u256 max) const { return parse(text(column), column, max); }
 
-u64 TableReader::exponent(size_t column) const {
-  const auto value = static_cast<u64>(parse(without_m_prefix(text(column)), column, kMaxU64));
+u64 TableReader::exponent(size_t column, Form form) const {
+  const auto [named, index] = split_number_name(text(column));
+  if (named && named != form.family()) {
+    throw lines_.error(
+        fmt::format("'{}' is not of the {} form", excerpt(text(column)), form.word()));
+  }
+  const auto value = static_cast<u64>(parse(index, column, kMaxU64));
   if (value < 2) throw lines_.error(fmt::format("exponent {} is below 2", value));
   return value;
 }

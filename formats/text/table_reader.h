@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/form.h"
 #include "common/math/u256.h"
 #include "formats/text/line_reader.h"
 
@@ -46,8 +47,9 @@ class TableReader {
   // A field of the current row, without quotes or surrounding blanks. Requires has(column).
   [[nodiscard]] std::string_view text(size_t column) const;
   [[nodiscard]] u256 number(size_t column, u256 max = kMaxU256) const;
-  [[nodiscard]] u64 exponent(size_t column) const;  // 2 or more, perhaps written M66362159
-  [[nodiscard]] bool flag(size_t column) const;     // true, false, yes, no, 1 or 0
+  [[nodiscard]] u64 exponent(size_t column,
+                             Form form = {}) const;  // 2 or more, or such as M66362159
+  [[nodiscard]] bool flag(size_t column) const;      // true, false, yes, no, 1 or 0
 
   // For the file's name, the current line's number, and errors about it.
   [[nodiscard]] const LineReader& lines() const { return lines_; }

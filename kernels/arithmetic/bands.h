@@ -31,6 +31,18 @@ inline constexpr Band kIntegerBands[] = {
     {LadderKind::kMontgomery5, 117, 128},
 };
 
+// Both arithmetics go on with these, from 2^128.
+inline constexpr Band kWideBands[] = {
+    {LadderKind::kMontgomery5, 128, 147, 0, true}, {LadderKind::kMontgomery6, 147, 171, 0, true},
+    {LadderKind::kMontgomery7, 171, 200, 0, true}, {LadderKind::kMontgomery8, 200, 229, 0, true},
+    {LadderKind::kMontgomery9, 229, 256, 0, true},
+};
+
+// These take the place of the first two tables when the power of 2 is too long for a word. Every
+// divisor is larger than the power.
+inline constexpr Band kLongPowerBands[] = {{LadderKind::kMontgomery4, 64, 117, 0, true},
+                                           {LadderKind::kMontgomery5, 117, 128, 0, true}};
+
 // The stepper has no use for a form. It takes narrower words below 2^32.
 inline constexpr Band kStepperBands[] = {{{}, 0, 8}, {{}, 8, 16}, {{}, 16, 32}, {{}, 32, 64}};
 
@@ -60,17 +72,19 @@ constexpr bool is_exact(const Band& band) {
 }
 
 template <size_t kCount>
-constexpr bool cover_exactly(const Band (&bands)[kCount]) {
-  int covered = 0;
+constexpr bool cover_exactly(const Band (&bands)[kCount], int low_bits, int high_bits) {
+  int covered = low_bits;
   for (const Band& band : bands) {
     if (band.low_bits != covered || !is_exact(band) || !is_exact(for_vectors(band))) return false;
     covered = band.high_bits;
   }
-  return covered == 128;
+  return covered == high_bits;
 }
-static_assert(cover_exactly(kFp64Bands) && cover_exactly(kIntegerBands));
+static_assert(cover_exactly(kFp64Bands, 0, 128) && cover_exactly(kIntegerBands, 0, 128));
+static_assert(cover_exactly(kLongPowerBands, 64, 128));
+static_assert(cover_exactly(kWideBands, 128, kMaxDivisorBits));
 
-// Calls visit(std::type_identity<Ladder>) with the ladder of that form, which is one of a table.
+// Calls visit(std::type_identity<Ladder>) with the ladder of a band that is not wide.
 template <class Real, class Visit>
 decltype(auto) with_ladder(LadderKind kind, const Visit& visit) {
   switch (kind) {
@@ -93,6 +107,26 @@ decltype(auto) with_ladder(LadderKind kind, const Visit& visit) {
     default:
       assert(kind == LadderKind::kMontgomery5);
       return visit(std::type_identity<MontgomeryLadder<5>>{});
+  }
+}
+
+// The same for a wide band.
+template <class Visit>
+decltype(auto) with_wide_ladder(LadderKind kind, const Visit& visit) {
+  switch (kind) {
+    case LadderKind::kMontgomery4:
+      return visit(std::type_identity<MontgomeryLadder<4>>{});
+    case LadderKind::kMontgomery5:
+      return visit(std::type_identity<MontgomeryLadder<5>>{});
+    case LadderKind::kMontgomery6:
+      return visit(std::type_identity<MontgomeryLadder<6>>{});
+    case LadderKind::kMontgomery7:
+      return visit(std::type_identity<MontgomeryLadder<7>>{});
+    case LadderKind::kMontgomery8:
+      return visit(std::type_identity<MontgomeryLadder<8>>{});
+    default:
+      assert(kind == LadderKind::kMontgomery9);
+      return visit(std::type_identity<MontgomeryLadder<9>>{});
   }
 }
 

@@ -19,6 +19,7 @@
 #include <cassert>
 
 #include "kernels/arithmetic/real.h"
+#include "kernels/arithmetic/wide.h"
 
 namespace bydiv {
 
@@ -35,7 +36,15 @@ struct ProgressionOf {
   int top_bit = 0;
 };
 using Progression = ProgressionOf<u128>;
+using WideProgression = ProgressionOf<Wide>;
 inline constexpr u32 kMaxProgressionLength = 1U << 28;
+
+BYDIV_HD Wide divisor_at(const Progression& progression, u32 j) {
+  return {progression.first + progression.stride * j};
+}
+BYDIV_HD Wide divisor_at(const WideProgression& progression, u32 j) {
+  return advanced(progression.first, progression.stride, j);
+}
 
 enum class LadderKind {
   kOneLimb,
@@ -60,6 +69,7 @@ struct Band {
   int low_bits;
   int high_bits;
   int split_bits = 0;  // where the two-limb forms divide a number
+  bool wide = false;   // its candidates come as a WideProgression
 };
 
 // The FP64 forms take odd exponents from here up.

@@ -27,7 +27,7 @@ class CpuLane {
     const std::span<const u32> moduli = moduli_.up_to(batch.sieve_limit);
     std::optional<WalkPlan> walk;
     if (task.method == Method::kStepper) {
-      walk.emplace(exponents, static_cast<u64>(batch.windows[0].first), task.witness_bits,
+      walk.emplace(exponents, static_cast<u64>(batch.windows[0].first.low), task.witness_bits,
                    !task.block.form.has_k());
     }
     u64 tested = 0;
@@ -37,32 +37,46 @@ class CpuLane {
       if (std::exchange(current, &window) != &window) {
         sieve_.start_window(window, batch.wheel, moduli);
       }
-      const Progression progression = progression_of(window, run, batch.wheel, task.witness_bits);
       sieve_.start_run(run);
-      while (const auto survivors = sieve_.next_survivors()) {
-        const Candidates candidates{progression, batch.band, survivors->data(), survivors->size()};
-        walk ? step(*walk, candidates, hits) : climb(candidates, hits);
-        tested += candidates.count;
+      const auto test_run = [&]<class Divisor>(const ProgressionOf<Divisor>& progression,
+                                               const auto& test) {
+        while (const auto survivors = sieve_.next_survivors()) {
+          test(
+              CandidatesOf<Divisor>{progression, batch.band, survivors->data(), survivors->size()});
+          tested += survivors->size();
+        }
+      };
+      if (batch.band.wide) {
+        test_run(wide_progression_of(window, run, batch.wheel, task.witness_bits),
+                 [&](const auto& candidates) { climb(candidates, window.exponent, hits); });
+      } else {
+        test_run(progression_of(window, run, batch.wheel, task.witness_bits),
+                 [&](const Candidates& candidates) {
+                   walk ? step(*walk, candidates, hits)
+                        : climb(screened(candidates), window.exponent, hits);
+                 });
       }
     }
     return tested;
   }
 
  private:
-  void climb(Candidates candidates, std::vector<Hit>& hits) {
-    const size_t room = candidates.count + Candidates::kSlack;
-    for (std::vector<u32>* positions : {&close_, &hit_}) {
-      if (positions->size() < room) positions->resize(room);
-    }
-    if (vectors_.screen != nullptr) {
-      candidates.count = vectors_.screen(candidates, close_.data());
-      candidates.positions = close_.data();
-      if (candidates.count == 0) return;
-      std::fill_n(&close_[candidates.count], Candidates::kSlack, 0);
-    }
-    const Progression& progression = candidates.progression;
+  // The candidates that the vector ladders cannot rule out.
+  Candidates screened(Candidates candidates) {
+    if (vectors_.screen == nullptr) return candidates;
+    close_.resize(std::max(close_.size(), candidates.count + Candidates::kSlack));
+    candidates.count = vectors_.screen(candidates, close_.data());
+    candidates.positions = close_.data();
+    if (candidates.count != 0) std::fill_n(&close_[candidates.count], Candidates::kSlack, 0);
+    return candidates;
+  }
+
+  template <class Divisor>
+  void climb(const CandidatesOf<Divisor>& candidates, u64 exponent, std::vector<Hit>& hits) {
+    if (candidates.count == 0) return;
+    hit_.resize(std::max(hit_.size(), candidates.count));
     for (const u32 j : std::span(hit_).first(test_portably(candidates, hit_.data()))) {
-      hits.push_back({progression.exponent, progression.first + progression.stride * j});
+      hits.push_back({exponent, to_u256(divisor_at(candidates.progression, j))});
     }
   }
 

@@ -8,18 +8,21 @@
 namespace bydiv {
 
 // Candidates of one progression.
-struct Candidates {
+template <class Divisor>
+struct CandidatesOf {
   // `positions` holds this many more positions of the progression after the last, to fill vectors.
   static constexpr size_t kSlack = 64;
 
-  Progression progression;
+  ProgressionOf<Divisor> progression;
   Band band;
   const u32* positions;
   size_t count;
 };
+using Candidates = CandidatesOf<u128>;
 
 // Writes the positions of the hits to `hits`, which has room for all, and returns their number.
 size_t test_portably(const Candidates& candidates, u32* hits);
+size_t test_portably(const CandidatesOf<Wide>& candidates, u32* hits);
 
 // The same, but these pass some candidates that are not hits: test_portably() decides on those.
 size_t screen_with_avx2(const Candidates& candidates, u32* hits);

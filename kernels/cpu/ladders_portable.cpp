@@ -4,9 +4,8 @@
 namespace bydiv {
 namespace {
 
-template <class Ladder>
-size_t test_candidates(const Candidates& candidates, u32* hits) {
-  constexpr int kInFlight = 4;
+template <class Ladder, int kInFlight, class Divisor>
+size_t test_candidates(const CandidatesOf<Divisor>& candidates, u32* hits) {
   const typename Ladder::Setup setup(candidates.progression, candidates.band);
   size_t found = 0;
   for (size_t first = 0; first < candidates.count; first += kInFlight) {
@@ -27,7 +26,14 @@ size_t test_candidates(const Candidates& candidates, u32* hits) {
 
 size_t test_portably(const Candidates& candidates, u32* hits) {
   return with_ladder<double>(candidates.band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
-    return test_candidates<Ladder>(candidates, hits);
+    return test_candidates<Ladder, 4>(candidates, hits);
+  });
+}
+
+// One wide squaring has enough independent products to keep the multiplier busy.
+size_t test_portably(const CandidatesOf<Wide>& candidates, u32* hits) {
+  return with_wide_ladder(candidates.band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
+    return test_candidates<Ladder, 1>(candidates, hits);
   });
 }
 

@@ -35,11 +35,11 @@ struct Group {
 
   BYDIV_HD SmallModulus operator[](int i) const { return {m[i], inverse[i]}; }
 
-  BYDIV_HD void residues_of(u128 value, double (&residues)[kGroup]) const {
+  BYDIV_HD void residues_of(const Wide& value, double (&residues)[kGroup]) const {
     constexpr int kDigitBits = 24;
     std::ranges::fill(residues, 0);
     for (int shift = floor_log2(value) / kDigitBits * kDigitBits; shift >= 0; shift -= kDigitBits) {
-      const double digit = static_cast<u32>(value >> shift) % (1U << kDigitBits);
+      const double digit = word_at(value, shift) % (1U << kDigitBits);
       for (int i = 0; i < kGroup; ++i) {
         residues[i] = (*this)[i].reduce(residues[i] * (1U << kDigitBits) + digit);
       }
@@ -64,15 +64,15 @@ BYDIV_CPU_CLONES void find_roots(const Window& window, u32 wheel, std::span<cons
       group.inverse[i] = 1 / group.m[i];
       any_bits |= padded[i];
     }
-    double twice_p[kGroup];
+    double step[kGroup];
     double start[kGroup];
-    group.residues_of(u128{window.exponent} * 2, twice_p);
+    group.residues_of(step_of(window), step);
     group.residues_of(window.first, start);
 
     // The stride's inverse is its power m - 2, which is 0 if there is none.
     double square[kGroup];
     double power[kGroup];
-    for (int i = 0; i < kGroup; ++i) power[i] = square[i] = group[i].reduce(twice_p[i] * wheel);
+    for (int i = 0; i < kGroup; ++i) power[i] = square[i] = group[i].reduce(step[i] * wheel);
     for (int bit = 1; any_bits >> bit != 0; ++bit) {
       for (int i = 0; i < kGroup; ++i) {
         square[i] = group[i].reduce(square[i] * square[i]);
@@ -82,7 +82,7 @@ BYDIV_CPU_CLONES void find_roots(const Window& window, u32 wheel, std::span<cons
     }
     Root found[kGroup];
     for (int i = 0; i < kGroup; ++i) {
-      found[i] = {group[i].least(start[i] * power[i]), group[i].least(twice_p[i] * power[i])};
+      found[i] = {group[i].least(start[i] * power[i]), group[i].least(step[i] * power[i])};
     }
     std::copy_n(found, count, roots + first);
   }

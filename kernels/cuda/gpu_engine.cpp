@@ -51,7 +51,7 @@ class GpuEngine final : public SievingEngine {
 
   cuda::Pipeline::Test stepper(const Task& task, std::span<const u64> exponents,
                                const Batch& batch) {
-    const WalkPlan plan(exponents, static_cast<u64>(batch.windows[0].first), task.witness_bits,
+    const WalkPlan plan(exponents, static_cast<u64>(batch.windows[0].first.low), task.witness_bits,
                         !task.block.form.has_k());
     landings_.upload(plan.landings(), pipeline_.test_stream());
     return [this, &batch, walk = plan.walk(landings_.get())](const cuda::Segment& segment,

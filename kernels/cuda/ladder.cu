@@ -6,20 +6,26 @@ namespace bydiv::cuda {
 namespace {
 
 // One block stays on each multiprocessor. Twenty warps of two candidates a lane keep an H200's FP64
-// pipe as full as any other shape does. The bound leaves four warps' registers to the sieve.
-constexpr int kPerLane = 2;
+// pipe as full as any other shape does. The bound leaves four warps' registers to the sieve. A wide
+// ladder has registers for only one candidate a lane.
 constexpr u32 kLadderWarps = 20;
 
-template <class Ladder>
+template <class Ladder, bool kWide>
 __global__ void __launch_bounds__(32 * (kLadderWarps + 4), 1)
     Pow2ModWindowedKernel(const __grid_constant__ Segment segment,
                           const __grid_constant__ Chunks chunks, Band band, int witness_bits,
                           const __grid_constant__ Output output) {
+  constexpr int kPerLane = kWide ? 1 : 2;
   __shared__ u32 stacks[kLadderWarps * Survivors<kPerLane>::kStackSize];
   Survivors<kPerLane> survivors(segment, chunks, output, stacks);
   for (Run run; survivors.next_run(run);) {
     const auto progression = [&] {
-      return progression_of(segment.windows[run.window], run, segment.wheel, witness_bits);
+      const Window& window = segment.windows[run.window];
+      if constexpr (kWide) {
+        return wide_progression_of(window, run, segment.wheel, witness_bits);
+      } else {
+        return progression_of(window, run, segment.wheel, witness_bits);
+      }
     };
     const typename Ladder::Setup setup(progression(), band);
     u32 positions[kPerLane];
@@ -37,8 +43,8 @@ __global__ void __launch_bounds__(32 * (kLadderWarps + 4), 1)
 #pragma unroll
       for (int i = 0; i < kPerLane; ++i) {
         if (survivors.lane() + 32 * i < dealt && ladders[i].is_hit(setup)) {
-          const Progression hit = progression();
-          report_hit(output, hit.exponent, hit.first + hit.stride * positions[i]);
+          report_hit(output, segment.windows[run.window].exponent,
+                     to_u256(divisor_at(progression(), positions[i])));
         }
       }
       __syncwarp();
@@ -51,12 +57,21 @@ __global__ void __launch_bounds__(32 * (kLadderWarps + 4), 1)
 
 void launch_ladder(const Segment& segment, const Band& band, int witness_bits, const Output& output,
                    Multiprocessors multiprocessors, const Stream& stream) {
-  with_ladder<double>(band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
-    prefer_shared_memory(Pow2ModWindowedKernel<Ladder>);
-    launch(Pow2ModWindowedKernel<Ladder>, {multiprocessors.count, 32 * kLadderWarps}, stream,
-           "starting the ladder", segment, Chunks(segment, kLadderWarps * multiprocessors.count),
-           band, witness_bits, output);
-  });
+  const auto start = [&](auto kernel) {
+    prefer_shared_memory(kernel);
+    launch(kernel, {multiprocessors.count, 32 * kLadderWarps}, stream, "starting the ladder",
+           segment, Chunks(segment, kLadderWarps * multiprocessors.count), band, witness_bits,
+           output);
+  };
+  if (band.wide) {
+    with_wide_ladder(band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
+      start(Pow2ModWindowedKernel<Ladder, true>);
+    });
+  } else {
+    with_ladder<double>(band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
+      start(Pow2ModWindowedKernel<Ladder, false>);
+    });
+  }
 }
 
 }  // namespace bydiv::cuda

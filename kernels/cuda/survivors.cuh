@@ -19,7 +19,7 @@ struct Chunks {
   }
 };
 
-inline __device__ void report_hit(const Output& output, u64 exponent, u128 divisor) {
+inline __device__ void report_hit(const Output& output, u64 exponent, const u256& divisor) {
   const u64 slot = atomicAdd(&output.tally->hits, 1);
   if (slot < output.hit_capacity) output.hits[slot] = {exponent, divisor};
 }

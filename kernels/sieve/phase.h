@@ -1,12 +1,14 @@
 // Where a sieving modulus m strikes a progression of candidates.
 //
-// A window is a stretch of k for one exponent. Its k fall into classes modulo a wheel W, and each
-// class that can hold a factor is a run: q = first + 2p (offset + W j). Modulo m that is
-// 2pW (phase + offset / W + j), so m divides q exactly where the bracket is 0.
+// A window is a range of k for one exponent, and its candidates lie s apart: s = 2p for 2^p - 1.
+// Its k fall into classes modulo a wheel W, and each class that can hold a factor is a run:
+// q = first + s (offset + W j). Modulo m that is sW (phase + offset / W + j), so m divides q
+// exactly where the bracket is 0.
 #pragma once
 
 #include <cassert>
 
+#include "common/form.h"
 #include "kernels/arithmetic/ladder.h"
 
 namespace bydiv {
@@ -15,8 +17,9 @@ inline constexpr u32 kMaxSieveLimit = 1U << 27;
 inline constexpr u32 kMaxWheel = 4620;
 
 struct Window {
-  u128 first;  // the q of its first k
+  Wide first;  // the q of its first k
   u64 exponent;
+  Form::Kind form = Form::kMersenne;
 };
 
 struct Run {
@@ -25,16 +28,42 @@ struct Run {
   u32 length;  // at most kMaxProgressionLength
 };
 
+// Form::step(), for device code. In every form it is twice the power of 2 that the ladder takes.
+BYDIV_HD Wide step_of(const Window& window) {
+  const auto bits = static_cast<int>(window.exponent);
+  if (window.form == Form::kFermat) return power_of_two_less(bits, 0);
+  if (window.form == Form::kDoubleMersenne) return power_of_two_less(bits + 1, 2);
+  return {u128{window.exponent} * 2};
+}
+
+// The candidates of a run in a band that is not wide.
 BYDIV_HD Progression progression_of(const Window& window, const Run& run, u32 wheel,
                                     int witness_bits) {
-  const u128 twice_p = u128{window.exponent} * 2;
-  return {window.first + twice_p * run.offset, twice_p * wheel, window.exponent, witness_bits};
+  const u64 power =
+      window.form == Form::kFermat ? u64{1} << (window.exponent - 1) : window.exponent;
+  const u128 step = u128{power} * 2;
+  return {window.first.low + step * run.offset, step * wheel, power, witness_bits,
+          window.form == Form::kWagstaff};
+}
+
+// The same in a wide band. A stride that overflows belongs to a run of one candidate.
+BYDIV_HD WideProgression wide_progression_of(const Window& window, const Run& run, u32 wheel,
+                                             int witness_bits) {
+  const Wide step = step_of(window);
+  WideProgression progression{advanced(window.first, step, run.offset), advanced({0}, step, wheel),
+                              static_cast<u64>(step.low >> 1), witness_bits,
+                              window.form == Form::kWagstaff};
+  if (floor_log2(step) > 64) {  // the power is 2^t - 1, or 2^t
+    progression.exponent %= 2;
+    progression.top_bit = floor_log2(step) - 1 + static_cast<int>(progression.exponent);
+  }
+  return progression;
 }
 
 // What one window needs of one modulus.
 struct alignas(8) Root {
   u32 phase;
-  u32 wheel_inverse;  // 0 if the modulus shares a factor with 2pW, and strikes nothing
+  u32 wheel_inverse;  // 0 if the modulus shares a factor with sW, and strikes nothing
 };
 
 // 1 / value mod m, or 0 if there is none. Requires value < m < 2^31.
@@ -62,11 +91,18 @@ BYDIV_HD u32 narrow_remainder(u128 value, u32 m) {
   return static_cast<u32>((upper << 32 | static_cast<u32>(low)) % m);
 }
 
+BYDIV_HD u32 narrow_remainder(const Wide& value, u32 m) {
+  if (value.high == 0) return narrow_remainder(value.low, m);
+  const u128 upper =
+      narrow_remainder(u128{narrow_remainder(value.high, m)} << 64 | value.low >> 64, m);
+  return narrow_remainder(upper << 64 | static_cast<u64>(value.low), m);
+}
+
 BYDIV_HD Root root_of(const Window& window, u32 wheel, u32 m) {
-  const u64 twice_p = window.exponent % m * 2;
-  const u64 stride_inverse = inverse_mod(static_cast<u32>(twice_p * wheel % m), m);
+  const u64 step = narrow_remainder(step_of(window), m);
+  const u64 stride_inverse = inverse_mod(static_cast<u32>(step * wheel % m), m);
   return {static_cast<u32>(narrow_remainder(window.first, m) * stride_inverse % m),
-          static_cast<u32>(twice_p * stride_inverse % m)};
+          static_cast<u32>(step * stride_inverse % m)};
 }
 
 // The bracket at position j of a run, modulo m.

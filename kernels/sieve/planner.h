@@ -33,11 +33,11 @@ struct Batch {
 };
 
 // The runs of its batches hold each k of the range once, less the k whose q is a multiple of a
-// wheel prime or, for the ladder, is 3 or 5 mod 8.
+// wheel prime or, for the ladder, has a shape that the form rules out.
 class Planner {
  public:
   // `exponents` ascend, and outlive the planner.
-  static Planner for_ladder(std::span<const u64> exponents, const Range& range,
+  static Planner for_ladder(std::span<const u64> exponents, const Range& range, Form form,
                             Arithmetic arithmetic, const SievePolicy& policy);
 
   // Every odd q >= 3 of `divisors`, written as 2k + 1.
@@ -58,18 +58,21 @@ class Planner {
     friend bool operator==(const Shape&, const Shape&) = default;
   };
 
-  Planner(const Range& range, const SievePolicy& policy) : range_(range), policy_(policy) {}
+  Planner(const Range& range, Form form, const SievePolicy& policy);
 
   void add_stages(std::span<const Band> bands, std::span<const u64> exponents);
+  void add_runs(Batch& batch, const Window& window, u64 k_count) const;
   bool find_work();
   [[nodiscard]] u64 window_size() const;
   [[nodiscard]] Shape shape_of(const Window& window, u64 k_count) const;
 
   Range range_;
+  Form form_;
+  u32 classes_mod_8_ = 0;  // bit r is set if a factor can be r mod 8
   SievePolicy policy_;
   std::vector<Stage>
       stages_;  // the current one is the last, and loses its exponents from the front
-  std::optional<Interval<u128>> k_left_;  // of the current stage's first exponent
+  std::optional<Interval<u256>> k_left_;  // of the current stage's first exponent
 };
 
 }  // namespace bydiv

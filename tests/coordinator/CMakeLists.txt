@@ -6,6 +6,7 @@ bydiv_test(coordinator_test
           scheduler_test.cpp
           simulation_test.cpp
           store/store_test.cpp
+          trust/number_forms_test.cpp
           trust/trust_test.cpp
           trust/verify_test.cpp
           trust/witness_counts_test.cpp

@@ -3,8 +3,13 @@
 
 #include <gmock/gmock.h>
 
+#include <array>
+#include <set>
+
+#include "common/base/errors.h"
 #include "kernels/arithmetic/bands.h"
 #include "kernels/cpu/vector_extension.h"
+#include "kernels/hits.h"
 #include "tests/kernels/reference.h"
 
 namespace bydiv {
@@ -65,7 +70,7 @@ class Engine : public testing::TestWithParam<EngineKind> {
   std::unique_ptr<SearchEngine> engine_;
 };
 
-Range k_range(u128 first, u128 last) { return {Range::Axis::kK, {first, last}}; }
+Range k_range(const u256& first, const u256& last) { return {Range::Axis::kK, {first, last}}; }
 
 TEST_P(Engine, ReportsEveryFactorWhateverTheHitBuffer) {
   remake({.hit_capacity = 2});
@@ -113,6 +118,54 @@ TEST_P(Engine, MatchesGmpOnRandomRangesAtEveryWidth) {
   EXPECT_GT(compared, 1000U);
 }
 
+TEST_P(Engine, MatchesGmpInEveryFormOnBothSidesOfEveryWidthLimit) {
+  Dice dice(10);
+  std::set<int> limits{64};
+  for (const Band& band : kFp64Bands) limits.insert(band.high_bits);
+  for (const Band& band : kIntegerBands) limits.insert(band.high_bits);
+  for (const Band& band : kWideBands) limits.insert(band.high_bits);
+  const auto compare = [&](Form form, u64 exponent, int bits) {
+    SCOPED_TRACE(fmt::format("{} at {} bits", form.name(exponent), bits));
+    constexpr u64 kEachSide = 1000;
+    const u256 k = form.last_k(u256::ones(bits), exponent);
+    if (k < 2 * kEachSide) return;
+    // Level 0 makes every prime a witness, and level 2 shows that their residues are right.
+    size_t compared = 0;
+    for (const int level : {0, 2}) {
+      const Block block{Exponents::one(exponent), k_range(k - kEachSide, k + kEachSide), form};
+      compared += expect_like_gmp({block, Method::kLadder, level});
+    }
+    EXPECT_GT(compared, 0U);
+  };
+  for (const int bits : limits) {
+    const auto prime = [&] { return dice.prime(std::clamp(bits - 14, 3, dice.between(20, 64))); };
+    if (bits >= 128) compare(Form::kMersenne, prime(), bits);
+    compare(Form::kWagstaff, prime(), bits);
+    compare(Form::kDoubleMersenne, std::array{89, 107, 127}[dice.between(0, bits > 140 ? 2 : 0)],
+            bits);
+    compare(Form::kFermat, dice.between(3, std::max(bits - 12, 3)), bits);
+  }
+}
+
+// At every n, and so on both sides of the longest power that a word holds, up to the last q there
+// is.
+TEST_P(Engine, MatchesGmpOnFermatNumbersAtEveryN) {
+  const Block block{{{3, 255}}, k_range(1, 150), Form::kFermat};
+  EXPECT_GT(expect_like_gmp({block, Method::kLadder, 1}), 200U);
+}
+
+TEST_P(Engine, DoesNotTakeAPrimeNumberForItsOwnFactor) {
+  for (const u64 p : {5, 7, 61, 127, 199}) {
+    const u256 number = (u256::ones(static_cast<int>(p)) + 2) / 3;
+    const Range around{Range::Axis::kDivisor, {number - 5, number + 5}};
+    const Findings found =
+        search({{Exponents::one(p), around, Form::kWagstaff}, Method::kLadder, 3});
+    EXPECT_THAT(found.factors, IsEmpty());
+    EXPECT_THAT(found.witnesses, ElementsAre(Hit{p, number}));
+  }
+  EXPECT_THAT(search({{{{3, 16}}, k_range(1, 1), Form::kFermat}}).factors, IsEmpty());
+}
+
 TEST_P(Engine, MatchesGmpOnSweeps) {
   const Block blocks[] = {
       {{{2, 600}}, Range::bits(0, 18)},
@@ -120,6 +173,10 @@ TEST_P(Engine, MatchesGmpOnSweeps) {
       {{{kMaxU64 - 20'000, kMaxU64}}, k_range(1, 40)},
       {Exponents::list({3, 257, 65537, 4294967311, 2305843009213693951}), k_range(1, 5000)},
       {{{1000, 3000}, Exponents::Selection::kExceptListed, {1013, 1019}}, k_range(1, 3)},
+      {{{3, 600}}, Range::bits(0, 18), Form::kWagstaff},
+      {{{kMaxU64 - 20'000, kMaxU64}}, k_range(1, 40), Form::kWagstaff},
+      {{{3, 40}}, Range::bits(0, 18), Form::kFermat},
+      {{{1000, 1500}}, k_range(u256{1} << 200, (u256{1} << 200) + 300)},
   };
   for (const Block& block : blocks) EXPECT_GT(expect_like_gmp({block, Method::kLadder, 3}), 10U);
 }
@@ -133,6 +190,22 @@ TEST_P(Engine, WitnessesDoNotDependOnTheSieve) {
                     Method::kLadder,
                     bit_length(length) - 15};
     EXPECT_GT(expect_findings(task, plain->search(task, Arithmetic::kAuto)), 300U);
+  }
+}
+
+// Long enough for a large wheel, and for primes that the sieve places by their roots.
+TEST_P(Engine, WitnessesOfWideDivisorsAndOtherFormsDoNotDependOnTheSieve) {
+  const auto plain = make_cpu_engine({.arithmetic = Arithmetic::kInteger, .sieve_limit = 1});
+  const u64 length = GetParam().gpu ? 2'000'000 : 150'000;
+  remake({.sieve_limit = 1 << 16});
+  const auto from = [&](int bits) { return k_range(u256{1} << bits, (u256{1} << bits) + length); };
+  for (const Block& block : {Block{Exponents::one(1009), from(200)},
+                             Block{Exponents::one(1009), from(50), Form::kWagstaff},
+                             Block{Exponents::one(89), from(50), Form::kDoubleMersenne},
+                             Block{Exponents::one(33), from(40), Form::kFermat},
+                             Block{Exponents::one(130), from(20), Form::kFermat}}) {
+    const Task task{block, Method::kLadder, 2};
+    EXPECT_GT(expect_findings(task, plain->search(task, Arithmetic::kAuto)), 100U);
   }
 }
 
@@ -164,6 +237,14 @@ TEST_P(Engine, StepperMatchesTheHostStepperForAnyExponent) {
 TEST_P(Engine, StepperRefusesWideDivisors) {
   EXPECT_THROW(search({{Exponents::one(11), Range::bits(63, 65)}, Method::kStepper}),
                std::out_of_range);
+}
+
+TEST(Hits, ThatTheHostRefusesShowThatTheDeviceMiscomputed) {
+  const Task task{{Exponents::one(11), Range::bits(1, 12)}};
+  EXPECT_THAT(sort_hits(task, {{11, 89}, {11, 23}}, 1).factors,
+              ElementsAre(Hit{11, 23}, Hit{11, 89}));
+  EXPECT_THROW((void)sort_hits(task, {{11, 199}}, 1), Miscomputed);
+  EXPECT_THROW((void)sort_hits(task, {{11, 23}, {11, 23}}, 1), Miscomputed);
 }
 
 INSTANTIATE_TEST_SUITE_P(

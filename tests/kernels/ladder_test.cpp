@@ -212,37 +212,80 @@ TEST(Ladders, AgreeWithGmpInEveryBand) {
   for (const Band& band : kIntegerBands) check(band, 2);
 }
 
-template <int kLimbs>
-mpz_class limb_value(const u32 (&limbs)[kLimbs]) {
-  mpz_class value = 0;
-  for (int i = kLimbs - 1; i >= 0; --i) value = (value << kLimbBits) + limbs[i];
-  return value;
+// Near the ends of a wide band or of a bit level, with a short or a long power.
+std::pair<WideProgression, u32> any_wide_candidate(int low_bits, int high_bits, Dice& dice) {
+  const int bits = low_bits + 1 + static_cast<int>(dice.edgy({0, u128(high_bits - low_bits - 1)}));
+  const u256 q = dice.wide_edgy(Range::bits(bits - 1, bits).span) | 1;
+  const u256 room = (q - (u256{1} << low_bits)) / 2;
+  const auto j =
+      static_cast<u32>(dice.wide_edgy({0, std::min<u256>(room, kMaxProgressionLength - 1)}));
+  const u256 stride = dice.wide_edgy({0, room / std::max(j, 1U)}) * 2;
+  const int top_bit = dice.between(0, 1) * dice.between(64, 254);
+  const auto exponent = static_cast<u64>(
+      top_bit != 0 ? dice.up_to(1) : dice.edgy({2, all_ones(dice.between(9, 64))}));
+  return {{to_wide(q - stride * j), to_wide(stride), exponent, dice.between(0, 6),
+           dice.between(0, 1) == 0, top_bit},
+          j};
+}
+
+TEST(Ladders, AgreeWithGmpInEveryWideBand) {
+  Dice dice(11);
+  const auto check = [&]<class Ladder>(const Band& band, std::type_identity<Ladder>) {
+    const auto [progression, j] = any_wide_candidate(band.low_bits, band.high_bits, dice);
+    const typename Ladder::Setup setup(progression, band);
+    Ladder ladders[] = {Ladder(setup, j)};
+    Pow2ModWindowed(setup, ladders);
+
+    const mpz_class q = to_big(to_u256(progression.first) + to_u256(progression.stride) * j);
+    mpz_class exponent = progression.exponent;
+    if (progression.top_bit != 0) exponent = (mpz_class(1) << progression.top_bit) - exponent;
+    const mpz_class power = gmp_pow2(exponent, q);
+    const mpz_class residue = progression.negated ? q - power : power;
+    ASSERT_EQ(to_big(to_u256(divisor_at(progression, j))), q);
+    ASSERT_EQ(ladders[0].is_hit(setup), (residue << progression.witness_bits) < q) << q;
+    const double closeness = ladders[0].closeness(setup);
+    ASSERT_LE(std::abs(std::remainder(closeness - mpq_class(power, q).get_d(), 1)), 0x1p-19) << q;
+  };
+  for (const auto bands : {std::span<const Band>(kLongPowerBands), {kWideBands}}) {
+    for (const Band& band : bands) {
+      for (int round = 0; round < 500 && !HasFailure(); ++round) {
+        with_wide_ladder(band.kind, [&](auto ladder) { check(band, ladder); });
+      }
+    }
+  }
 }
 
 template <int kLimbs>
 void square_from_the_edges() {
+  using Ladder = MontgomeryLadder<kLimbs>;
+  const auto value_of_limbs = [](const Ladder& ladder) {
+    mpz_class value = 0;
+    for (int i = kLimbs - 1; i >= 0; --i) value = (value << Ladder::kBits) + ladder.x[i];
+    return value;
+  };
   Dice dice(kLimbs);
-  const int bits = std::min(montgomery_max_bits(kLimbs), 128);
-  const Band band{LadderKind::kMontgomery2, bits - 1, bits};
+  const int bits = std::min(montgomery_max_bits(kLimbs), kMaxDivisorBits);
   for (int round = 0; round < 5000; ++round) {
-    const Candidate candidate = any_candidate(band, dice, 2);
-    const MontgomerySetup<kLimbs> setup(candidate.progression, band);
-    MontgomeryLadder<kLimbs> ladder(setup, candidate.j);
-    const mpz_class q = to_big(candidate.q());
-    const mpz_class x = 2 * to_big(dice.edgy({0, candidate.q() - 1})) + 1;
-    for (int i = 0; i < kLimbs; ++i)
-      ladder.x[i] = mpz_class(x >> kLimbBits * i).get_ui() & kLimbMask;
+    const auto [progression, j] = any_wide_candidate(bits - 1, bits, dice);
+    const MontgomerySetup<kLimbs> setup(progression, {});
+    Ladder ladder(setup, j);
+    const u256 divisor = to_u256(divisor_at(progression, j));
+    const mpz_class q = to_big(divisor);
+    const mpz_class x = 2 * to_big(dice.wide_edgy({0, divisor - 1})) + 1;
+    for (int i = 0; i < kLimbs; ++i) {
+      ladder.x[i] = mpz_class(x >> Ladder::kBits * i).get_ui() & Ladder::kMask;
+    }
     ladder.template square<true>(setup);
-    ASSERT_LT(limb_value(ladder.x), 2 * q);
-    ASSERT_EQ(reduced((limb_value(ladder.x) << kLimbBits * kLimbs) - 2 * x * x, q), 0);
+    ASSERT_LT(value_of_limbs(ladder), 2 * q);
+    ASSERT_EQ(reduced((value_of_limbs(ladder) << Ladder::kBits * kLimbs) - 2 * x * x, q), 0);
   }
 }
 
 TEST(MontgomeryLadders, SquareExactlyFromTheEdgesOfTheirBounds) {
-  square_from_the_edges<2>();
-  square_from_the_edges<3>();
-  square_from_the_edges<4>();
-  square_from_the_edges<5>();
+  []<int... kMore>(std::integer_sequence<int, kMore...>) {
+    (square_from_the_edges<2 + kMore>(), ...);
+  }
+  (std::make_integer_sequence<int, 8>());
 }
 
 // Without this, the tests above could pass because the check never fires.

@@ -16,28 +16,38 @@ inline void PrintTo(const Hit& hit, std::ostream* out) {
   *out << hit.exponent << ':' << to_decimal(hit.divisor);
 }
 
-inline mpz_class gmp_pow2(u64 exponent, const mpz_class& q) {
+inline mpz_class gmp_pow2(const mpz_class& exponent, const mpz_class& q) {
   mpz_class residue = 2;
-  mpz_powm_ui(residue.get_mpz_t(), residue.get_mpz_t(), exponent, q.get_mpz_t());
+  mpz_powm(residue.get_mpz_t(), residue.get_mpz_t(), exponent.get_mpz_t(), q.get_mpz_t());
   return residue;
 }
 
-// Every k, one after the other, with GMP alone.
+// Every k, one after the other, with GMP alone. It takes nothing from Form but its kind.
 inline Findings search_with_gmp(const Task& task) {
+  const Form form = task.block.form;
+  const bool wagstaff = form == Form::kWagstaff;
+  const bool fermat = form == Form::kFermat;
   Findings findings;
   for (const u64 p : list_exponents(task.block)) {
-    const auto span = k_interval(task.block.range, p, task.block.form);
+    const auto span = k_interval(task.block.range, p, form);
     if (!span) continue;
-    for (u256 k = span->first; k <= span->last; ++k) {
-      const Hit hit{p, 2 * k * p + 1};
-      if (hit.divisor % 8 != 1 && hit.divisor % 8 != 7) continue;
-      const mpz_class q = to_big(hit.divisor);
-      const mpz_class residue = gmp_pow2(p, q);
-      const bool factor = residue == 1 && (p > 128 || q + 1 != mpz_class(1) << p);
-      const bool witness = (residue << task.witness_bits) < q;
+    const mpz_class two_to_p = p <= 257 ? mpz_class(1) << p : mpz_class(0);
+    mpz_class power = p;
+    mpz_class number = wagstaff ? mpz_class((two_to_p + 1) / 3) : mpz_class(two_to_p - 1);
+    if (form == Form::kDoubleMersenne) power = number;
+    if (fermat) {
+      power = two_to_p / 2;
+      number = two_to_p + 1;
+    }
+    for (mpz_class k = to_big(span->first), last = to_big(span->last); k <= last; ++k) {
+      const mpz_class q = 2 * k * power + 1;
+      if (fermat ? k % 2 == 0 || q % 8 != 1 : q % 8 != 1 && q % 8 != (wagstaff ? 3 : 7)) continue;
+      const mpz_class residue = wagstaff ? q - gmp_pow2(power, q) : gmp_pow2(power, q);
+      const bool factor = residue == 1 && q != number;
+      const bool witness = task.witness_bits < kNoWitnesses && (residue << task.witness_bits) < q;
       if (!(factor || witness) || mpz_probab_prime_p(q.get_mpz_t(), 24) == 0) continue;
-      if (factor) findings.factors.push_back(hit);
-      if (witness) findings.witnesses.push_back(hit);
+      if (factor) findings.factors.push_back({p, from_big(q)});
+      if (witness) findings.witnesses.push_back({p, from_big(q)});
     }
   }
   return findings;
@@ -87,6 +97,13 @@ class Dice {
     return choice == 0   ? span.first + up_to(width)
            : choice == 1 ? span.first + near
                          : span.last - near;
+  }
+
+  u256 wide_edgy(const Interval<u256>& span) {
+    const u256 width = span.last - span.first;
+    const u256 any = u256::of_halves(up_to(kMaxU128), up_to(kMaxU128)) >> 1;
+    const u256 near = any % (width / 2 + 1) >> (between(0, 1) * between(0, 255));
+    return between(0, 1) == 0 ? span.first + near : span.last - near;
   }
 
   // A prime of exactly that many bits, at least 2.

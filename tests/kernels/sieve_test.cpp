@@ -17,7 +17,8 @@ TEST(SievePhase, FirstStrikeIsTheFirstMultiple) {
   Dice dice(3);
   for (int round = 0; round < 50000; ++round) {
     const auto m = static_cast<u32>(dice.prime(dice.between(11, bit_length(kMaxSieveLimit) - 1)));
-    const Window window{dice.edgy({3, kMaxU128}), dice.prime(dice.between(2, 64))};
+    const Window window{to_wide(dice.wide_edgy({3, u256::ones(dice.between(2, 256))})),
+                        dice.prime(dice.between(2, 64))};
     const auto offset = static_cast<u32>(dice.edgy({0, kMaxWheel - 1}));
     const auto j = static_cast<u32>(dice.edgy({0, kMaxProgressionLength}));
     const Root root = root_of(window, kMaxWheel, m);
@@ -26,8 +27,22 @@ TEST(SievePhase, FirstStrikeIsTheFirstMultiple) {
     const u32 strike = first_strike(root, m, offset, j);
     const mpz_class k = mpz_class(kMaxWheel) * (j + strike) + offset;
     ASSERT_LT(strike, m);
-    ASSERT_EQ((to_big(window.first) + 2 * k * window.exponent) % m, 0);
+    ASSERT_EQ((to_big(to_u256(window.first)) + 2 * k * window.exponent) % m, 0);
     ASSERT_EQ(quick_first_strike(root, m, offset, j), strike);
+  }
+}
+
+TEST(SievePhase, ProgressionsHaveTheStepAndThePowerOfTheirForm) {
+  for (const Form form : {Form::kMersenne, Form::kWagstaff, Form::kDoubleMersenne, Form::kFermat}) {
+    for (u64 exponent = 2; exponent < 256; ++exponent) {
+      if (!form.takes_exponent(exponent)) continue;
+      const Window window{to_wide(form.divisor(1, exponent)), exponent, form.kind()};
+      const WideProgression q = wide_progression_of(window, {0, 7, 1}, kMaxWheel, 0);
+      EXPECT_EQ(to_u256(q.first), form.step(exponent) * 8 + 1);
+      EXPECT_EQ(to_u256(q.stride), form.step(exponent) * kMaxWheel);
+      EXPECT_EQ(q.top_bit == 0 ? q.exponent : (u256{1} << q.top_bit) - q.exponent,
+                form.power(exponent));
+    }
   }
 }
 
@@ -35,7 +50,7 @@ TEST(SievePhase, VectorsFindTheSameRootsAndStrikes) {
   Dice dice(5);
   const std::vector<u64> largest = primes_in({kMaxSieveLimit - 1000, kMaxSieveLimit});
   for (int round = 0; round < 3000; ++round) {
-    const Window window{dice.edgy({3, all_ones(dice.between(2, 128))}),
+    const Window window{to_wide(dice.wide_edgy({3, u256::ones(dice.between(2, 256))})),
                         dice.prime(dice.between(2, 64))};
     const u32 wheel = round % 2 == 0 ? 4 : kMaxWheel;
     const auto offset = static_cast<u32>(dice.edgy({0, wheel - 1}));
@@ -96,7 +111,7 @@ TEST(TileSieve, KeepsExactlyTheCandidatesWithNoSmallFactor) {
                         {1009, 12, 8191, 20000}};
   SieveModuli moduli;
   for (const auto& [p, wheel, length, limit] : cases) {
-    const Window window{u128{2} * p * 123456789012345 + 1, p};
+    const Window window{{u128{2} * p * 123456789012345 + 1}, p};
     const bydiv::Run run{0, 3, length};
     const std::vector<u32> expected =
         positions_with_no_factor(progression_of(window, run, wheel, 0), length, limit);
@@ -119,11 +134,12 @@ std::map<Hit, int> planned_candidates(Planner planner) {
   while (const auto batch = planner.next()) {
     const Range band = Range::bits(batch->band.low_bits, batch->band.high_bits);
     for (const Run& run : batch->runs) {
-      const Progression q = progression_of(batch->windows[run.window], run, batch->wheel, 0);
-      EXPECT_LT(batch->sieve_limit, q.first);
-      EXPECT_TRUE(band.span.contains(q.first));
-      EXPECT_TRUE(band.span.contains(q.first + q.stride * (run.length - 1)));
-      for (u32 j = 0; j < run.length; ++j) ++planned[{q.exponent, q.first + q.stride * j}];
+      const WideProgression q =
+          wide_progression_of(batch->windows[run.window], run, batch->wheel, 0);
+      EXPECT_LT(batch->sieve_limit, to_u256(q.first));
+      EXPECT_TRUE(band.span.contains(to_u256(q.first)));
+      EXPECT_TRUE(band.span.contains(to_u256(divisor_at(q, run.length - 1))));
+      for (u32 j = 0; j < run.length; ++j) ++planned[{q.exponent, to_u256(divisor_at(q, j))}];
     }
   }
   return planned;
@@ -134,11 +150,11 @@ TEST(Planner, HoldsEveryPossibleFactorOnce) {
   for (int round = 0; round < 150; ++round) {
     const u64 first = dice.prime(dice.between(2, 63));
     const std::vector<u64> exponents = primes_in({first, first + 20});
-    const int bits = dice.between(bit_length(first), 128);
-    const u128 middle = std::max<u128>(all_ones(bits) / 2 / first, 1);
+    const int bits = dice.between(bit_length(first), round % 3 == 0 ? 256 : 128);
+    const u256 middle = std::max<u256>(u256::ones(bits) / 2 / first, 1);
     const Range range{
         Range::Axis::kK,
-        {middle - dice.up_to(std::min<u128>(middle - 1, 1500)), middle + dice.up_to(1500)}};
+        {middle - dice.up_to(narrow(std::min<u256>(middle - 1, 1500))), middle + dice.up_to(1500)}};
     const SievePolicy policy{1U << 20,
                              1,
                              1,
@@ -147,7 +163,7 @@ TEST(Planner, HoldsEveryPossibleFactorOnce) {
                              1U << dice.between(0, 8),
                              std::ldexp(1, dice.between(3, 14))};
     auto planned = planned_candidates(Planner::for_ladder(
-        exponents, range, round % 2 == 0 ? Arithmetic::kFp64 : Arithmetic::kInteger, policy));
+        exponents, range, {}, round % 2 == 0 ? Arithmetic::kFp64 : Arithmetic::kInteger, policy));
 
     for (const u64 p : exponents) {
       const auto span = k_interval(range, p, {}).value_or(Interval<u256>{1, 0});

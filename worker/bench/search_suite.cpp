@@ -29,6 +29,9 @@ std::vector<SearchWorkload> search_workloads() {
       {"sweep-3g", {primes_from(3'000'000'019), Range::bits(1, 64)}},
       {"sweep-3g-70", {primes_from(3'000'000'019), Range::bits(64, 70)}},
       {"sweep-tiny", {primes_from(4'000'000'007), Range::bits(1, 48)}},
+      {"wagstaff-76", {Exponents::one(140'000'041), Range::bits(75, 76), Form::kWagstaff}},
+      {"wide-160", {Exponents::one(127), Range::bits(159, 171), Form::kDoubleMersenne}},
+      {"wide-224", {Exponents::one(127), Range::bits(223, 224), Form::kDoubleMersenne}},
       {"stepper", {{{1000, 20'000}}, Range::bits(31, 32), Form::kComposite}, Method::kStepper},
   };
 }

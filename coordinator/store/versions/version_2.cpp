@@ -1,5 +1,6 @@
 // What version 2 adds to the schema of version 1.
 #include <absl/strings/str_replace.h>
+#include <fmt/format.h>
 
 #include "coordinator/store/versions/versions.h"
 
@@ -28,6 +29,10 @@ ALTER TABLE job RENAME COLUMN composite TO form;
 ALTER TABLE piece RENAME COLUMN composite TO form;
 ALTER TABLE lease RENAME COLUMN composite TO form;
 ALTER TABLE audit RENAME COLUMN composite TO form;
+ALTER TABLE batch ADD COLUMN form INTEGER NOT NULL DEFAULT 0;  -- of all its factors; never 1
+
+-- A Fermat factor is stored under its n. This is the m of the number that it divides.
+CREATE TABLE fermat_index (divisor INTEGER PRIMARY KEY, m INTEGER NOT NULL) WITHOUT ROWID;
 )sql";
 
 // Jobs, campaigns and the ledger.
@@ -92,6 +97,51 @@ SELECT iif(exponent_first < 'x', exponent_first, ltrim(exponent_first, 'x0')) AS
 FROM ledger WHERE form <= 1;
 )sql";
 
+// The views that hold every form.
+std::string views_of_all_forms() {
+  const auto word = [](std::string_view table) {
+    return fmt::format(
+        "CASE {}.form WHEN 2 THEN 'wagstaff' WHEN 3 THEN 'double-mersenne' "
+        "WHEN 4 THEN 'fermat' ELSE 'mersenne' END",
+        table);
+  };
+  // The exponent of MMp is shown as 2^p - 1.
+  const auto shown = [](std::string_view table, std::string_view column) {
+    return fmt::format(
+        "CASE WHEN {0}.form <> 3 THEN iif({1} < 'x', {1}, ltrim({1}, 'x0')) "
+        "WHEN {1} = 89 THEN '{2}' WHEN {1} = 107 THEN '{3}' ELSE '{4}' END",
+        table, column, u256::ones(89), u256::ones(107), u256::ones(127));
+  };
+  return fmt::format(R"sql(
+CREATE VIEW all_factors AS
+SELECT 'mersenne' AS form, 'M' || exponent AS number, exponent, factor, k, NULL AS n, bits,
+       found_at, worker, job
+FROM factors
+UNION ALL
+SELECT {0},
+       CASE factor.form WHEN 2 THEN 'W' WHEN 3 THEN 'MM' ELSE 'F' END ||
+           coalesce(m, ltrim(exponent, 'x0')),
+       CASE WHEN factor.form = 4 THEN m ELSE {1} END,
+       CAST(ltrim(factor.divisor, 'x0') AS TEXT), CAST(ltrim(k, 'x0') AS TEXT),
+       iif(factor.form = 4, exponent, NULL), bits, datetime(found_at, 'unixepoch'), worker, job_id
+FROM factor CROSS JOIN batch ON batch.id = batch_id
+     LEFT JOIN fermat_index ON factor.form = 4 AND fermat_index.divisor = factor.divisor
+WHERE factor.form > 1;
+
+CREATE VIEW all_coverage AS
+SELECT {2} AS form, {3} AS exponent_first,
+       {4} AS exponent_last,
+       CASE selection WHEN 0 THEN 'all' WHEN 1 THEN 'listed' ELSE 'all but listed' END AS selection,
+       listed_count, ledger.form = 1 AS composite, iif(axis, 'k', 'divisor') AS axis,
+       CAST(iif(range_first < 'x', range_first, ltrim(range_first, 'x0')) AS TEXT) AS range_first,
+       CAST(iif(range_last < 'x', range_last, ltrim(range_last, 'x0')) AS TEXT) AS range_last,
+       bits_low, bits_high, iif(imported, 'imported', 'searched') AS source
+FROM ledger;
+)sql",
+                     word("factor"), shown("factor", "exponent"), word("ledger"),
+                     shown("ledger", "exponent_first"), shown("ledger", "exponent_last"));
+}
+
 // Corrects two ways in which version 1 could claim too much. It rounded a row's bit levels to the
 // nearest number, where they must round inward. And a client could have it record k whose divisors
 // pass 2^128, which no device searched.
@@ -117,7 +167,8 @@ void convert_rows_of_version_1(Connection& db) { correct_ledger(db); }
 
 Migration version_2() {
   const std::string script = std::string(kFormColumns) + kLedgerTables + kLatticeTables +
-                             kSteeringTables + kResultLineTables + kFormViews;
+                             kSteeringTables + kResultLineTables + kFormViews +
+                             views_of_all_forms();
   return {absl::StrReplaceAll(script, {{"{block}", kFormBlockColumns}}), convert_rows_of_version_1};
 }
 

@@ -16,7 +16,8 @@ Task corner_of(const Task& task) {
 
   Range& range = corner.block.range;
   const bool every_value_counts = !task.block.form.has_k() || range.axis == Range::Axis::kK;
-  const u256 width = u256{kCandidates} * (every_value_counts ? 1 : 2 * exponents.first);
+  const u256 width =
+      u256{kCandidates} * (every_value_counts ? 1 : task.block.form.step(exponents.first));
   range.span.first = range.span.last - std::min(width, range.span.last - range.span.first);
   return corner;
 }
