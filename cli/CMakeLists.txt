@@ -7,12 +7,14 @@ bydiv_library(bydiv_cli
           commands/coverage.cpp
           commands/credentials.cpp
           commands/export.cpp
+          commands/history.cpp
           commands/import.cpp
           commands/manual.cpp
           commands/results.cpp
           commands/search.cpp
           commands/selftest.cpp
           commands/status.cpp
+          commands/steer.cpp
           commands/submit.cpp
           commands/verify.cpp
           commands/worker.cpp
@@ -24,6 +26,7 @@ bydiv_library(bydiv_cli
           output/bench_output.cpp output/logging.cpp output/output.cpp output/progress.cpp
           output/factor_table.cpp
           output/quantities.cpp
+          output/fleet_status.cpp
           parser.cpp program.cpp
           running/bench_records.cpp running/embedded_system.cpp running/endpoint.cpp
           running/import_spool.cpp running/job_following.cpp running/signals.cpp

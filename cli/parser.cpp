@@ -22,10 +22,11 @@ void declare_option(CLI::App& app, const Option& option) {
     return;
   }
   // A named option that is required may still come from a variable or the config file.
-  app.add_option(option.name)
-      ->description(option.description())
-      ->type_name(option.placeholder())
-      ->required(option.required && !option.is_named());
+  CLI::Option* const declared = app.add_option(option.name)
+                                    ->description(option.description())
+                                    ->type_name(option.placeholder())
+                                    ->required(option.required && !option.is_named());
+  if (option.repeated) declared->expected(1, -1)->allow_extra_args();
 }
 
 void declare_command(CLI::App& program, const Command& command) {
@@ -55,8 +56,9 @@ Arguments read_arguments(const CLI::App& app, std::span<const Command> commands,
   for (const Option& option : command.options) {
     const CLI::Option& parsed = *app.get_option(option.name);
     if (parsed.empty()) continue;
-    values[option.name] = option.is_flag() ? Arguments::Value{"", parsed.as<bool>()}
-                                           : Arguments::Value{parsed.results().back(), true};
+    values[option.name] =
+        option.is_flag() ? Arguments::Value{"", parsed.as<bool>()}
+                         : Arguments::Value{parsed.results().back(), true, "", parsed.results()};
   }
   add_configured_values(commands, command, values);
   for (const Option& option : command.options) {

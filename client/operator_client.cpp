@@ -19,7 +19,8 @@ constexpr double kBackupSeconds = 6 * 3600;
 
 v1::GetStatusResponse OperatorClient::status(Jobs jobs) const {
   v1::GetStatusRequest request;
-  request.set_without_jobs(jobs == Jobs::kNone);
+  request.set_without_jobs(jobs != Jobs::kAll);
+  request.set_with_queue(jobs != Jobs::kNone);
   v1::GetStatusResponse all;
   do {
     const v1::GetStatusResponse page = unary(&OperatorStub::GetStatus, request);
@@ -44,6 +45,30 @@ v1::Job OperatorClient::cancel(u64 job) const {
   v1::CancelRequest request;
   request.set_job(job);
   return unary(&OperatorStub::Cancel, request).job();
+}
+
+v1::SteerJobsResponse OperatorClient::steer(const v1::SteerJobsRequest& request) const {
+  return unary(&OperatorStub::SteerJobs, request);
+}
+
+v1::DrainResponse OperatorClient::drain(const std::string& worker) const {
+  v1::DrainRequest request;
+  request.set_worker(worker);
+  return unary(&OperatorStub::Drain, request);
+}
+
+u64 OperatorClient::clear_alarms(u64 most) const {
+  v1::ClearAlarmsRequest request;
+  request.set_most(most);
+  return unary(&OperatorStub::ClearAlarms, request).alarms();
+}
+
+v1::ListEventsResponse OperatorClient::events(const v1::ListEventsRequest& request) const {
+  return unary(&OperatorStub::ListEvents, request);
+}
+
+v1::GetFleetReportResponse OperatorClient::report(const v1::GetFleetReportRequest& request) const {
+  return unary(&OperatorStub::GetFleetReport, request);
 }
 
 u32 OperatorClient::retry(u64 job) const {

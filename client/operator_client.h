@@ -33,13 +33,18 @@ class OperatorClient {
   [[nodiscard]] v1::SubmitResponse dry_run(const Work& work) const {
     return send_job(work, 0, true);
   }
-  // With the jobs and devices of every page. Without jobs, its time does not grow with their
-  // number.
-  enum class Jobs { kAll, kNone };
+  // With the devices of every page. kQueued gives the queue and its first jobs, and kAll every job
+  // too. With kNone, its time does not grow with the number of jobs.
+  enum class Jobs { kAll, kQueued, kNone };
   [[nodiscard]] v1::GetStatusResponse status(Jobs jobs = Jobs::kAll) const;
   [[nodiscard]] v1::WatchJobResponse watch(const v1::WatchJobRequest& request) const;
   [[nodiscard]] v1::ListJobFactorsResponse job_factors(u64 job, const std::string& page) const;
   [[nodiscard]] v1::Job cancel(u64 job) const;
+  [[nodiscard]] v1::SteerJobsResponse steer(const v1::SteerJobsRequest& request) const;
+  [[nodiscard]] v1::DrainResponse drain(const std::string& worker) const;
+  [[nodiscard]] u64 clear_alarms(u64 most) const;
+  [[nodiscard]] v1::ListEventsResponse events(const v1::ListEventsRequest& request) const;
+  [[nodiscard]] v1::GetFleetReportResponse report(const v1::GetFleetReportRequest& request) const;
   // These two return how many units or devices they changed.
   [[nodiscard]] u32 retry(u64 job) const;
   [[nodiscard]] u32 lift_quarantine(const std::string& device) const;

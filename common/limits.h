@@ -22,6 +22,11 @@ inline constexpr u64 kMaxListedExponents = 100'000'000;
 inline constexpr size_t kMaxItemsPerMessage = 1000;
 inline constexpr size_t kMaxAssignmentBytes = 8000;
 
+// A priority goes from minus this to plus this.
+inline constexpr int kMaxPriority = 1'000'000;
+// The jobs that one call can name, to pause, resume or cancel them.
+inline constexpr size_t kMaxSteeredJobs = 100'000;
+
 inline constexpr size_t kMaxNameBytes = 200;
 
 // One unit running, one fetched ahead, and two whose last reports are on their way.

@@ -21,6 +21,7 @@ struct Registration {
   double speed = 0;
   double other_arithmetic_speed = 0;
   Abilities abilities = {};
+  bool can_drain = false;
 };
 
 // A lease as its worker sees it.
@@ -52,6 +53,7 @@ struct Report {
 struct Receipt {
   std::optional<Interval<u256>> wanted;  // the positions still to search; nothing once it is closed
   std::vector<i64> closed;               // those of the device's other leases that are closed
+  bool drain = false;                    // the device is asked to hand back its work and leave
 };
 
 }  // namespace bydiv

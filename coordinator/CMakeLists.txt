@@ -4,6 +4,7 @@ bydiv_library(bydiv_scheduler
           dispatch.cpp
           report_entry.cpp
           scheduler.cpp
+          steering.cpp
   PUBLIC bydiv_trust)
 
 add_subdirectory(store)

@@ -57,7 +57,7 @@ Search find_work(Transaction& tx, const Session& session) {
   i64 passed_over = 0;
   for (int steps = 0; steps < kMaxStepsInTransaction;) {
     const auto job = tx.db.find<i64>(
-        "SELECT id FROM job WHERE state = ? AND (? OR id IN own_job) "
+        "SELECT id FROM job WHERE state = ? AND paused = 0 AND (? OR id IN own_job) "
         "AND EXISTS (SELECT 1 FROM piece WHERE job_id = job.id AND state = ?) "
         "ORDER BY priority DESC, id LIMIT 1 OFFSET ?",
         JobState::kActive, tx.every_job, PieceState::kReady, passed_over);
@@ -85,6 +85,7 @@ Dispatch dispatch(Transaction& tx, i64 session_id, const std::vector<i64>& held)
   if (!session) throw NotFound("the session is unknown; register again");
   refuse_if_quarantined(*session);
   keep_online(tx, *session);
+  if (session->draining) return {.offer = {}, .idle = true, .drain = session->can_drain};
 
   const auto open = tx.db.column<i64>("SELECT id FROM lease WHERE session_id = ?", session_id);
   for (const i64 id : open) {
@@ -99,7 +100,7 @@ Dispatch dispatch(Transaction& tx, i64 session_id, const std::vector<i64>& held)
   }
   if (search.lease) return {offer_of(tx, *search.lease)};
   return {std::nullopt,
-          !tx.db.exists("SELECT 1 FROM job WHERE state = ? AND (? OR id IN own_job)",
+          !tx.db.exists("SELECT 1 FROM job WHERE state = ? AND paused = 0 AND (? OR id IN own_job)",
                         JobState::kActive, tx.every_job),
           search.unfinished};
 }

@@ -11,8 +11,9 @@ namespace bydiv {
 
 struct Dispatch {
   std::optional<Offer> offer;
-  bool idle = false;        // no job is active
+  bool idle = false;        // no job has work left that could come to this device
   bool unfinished = false;  // it stopped looking, to let other writers in; ask again
+  bool drain = false;       // the device is asked to leave, and knows how
 };
 
 // Throws NotFound for an unknown session, and Refused for a quarantined device.

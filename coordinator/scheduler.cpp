@@ -3,7 +3,10 @@
 #include <utility>
 
 #include "common/limits.h"
+#include "coordinator/leasing/activity.h"
+#include "coordinator/leasing/timekeeping.h"
 #include "coordinator/ledger/factors.h"
+#include "coordinator/store/history.h"
 #include "coordinator/trust/quarantine.h"
 #include "coordinator/trust/review.h"
 
@@ -41,7 +44,9 @@ auto Scheduler::transact(const Step& step) {
   std::optional<Transaction> done;
   try {
     auto result = store_.write([&](Connection& db) {
-      return step(done.emplace(Transaction{db, clock_(), settings_, random_, !embedded_}));
+      Transaction& tx = done.emplace(Transaction{db, now(), settings_, random_, !embedded_});
+      follow_clock(tx, clocks_.elapsed());
+      return step(tx);
     });
     if (done && done->work_changed) work_changed_.raise();
     if (done && done->jobs_have_news) jobs_have_news_.raise();
@@ -52,13 +57,13 @@ auto Scheduler::transact(const Step& step) {
   }
 }
 
-Scheduler::Scheduler(Store& store, const Settings& settings, Clock clock, bool embedded)
+Scheduler::Scheduler(Store& store, const Settings& settings, Clocks clocks, bool embedded)
     : store_(store),
       settings_(settings),
-      clock_(std::move(clock)),
+      clocks_(std::move(clocks)),
       embedded_(embedded),
       random_(settings.seed),
-      last_tick_(clock_()) {
+      last_tick_(clocks_.elapsed()) {
   check_settings(settings);
   if (store.read_only()) return;
   transact([&](Transaction& tx) {
@@ -93,14 +98,15 @@ Receipt Scheduler::report(const Report& report) {
   } else if (checked.fault) {
     throw InputError("the report is rejected: " + *checked.fault);
   }
-  return {receipt.wanted, std::move(receipt.closed)};
+  return {receipt.wanted, std::move(receipt.closed),
+          receipt.reporter && receipt.reporter->draining};
 }
 
 void Scheduler::unregister(i64 session) {
-  transact([&](Transaction& tx) {
+  change([&](Transaction& tx) {
     close_leases(tx, "SELECT id FROM lease WHERE session_id = ?", session);
     tx.work_changed = true;  // an audit may have been waiting for this device
-    return tx.db.run("DELETE FROM session WHERE id = ?", session);
+    if (const auto known = find_session(tx.db, session)) end_session(tx, *known);
   });
 }
 
@@ -124,15 +130,12 @@ void Scheduler::change(const std::function<void(Transaction&)>& steps) {
   });
 }
 
-JobStatus Scheduler::cancel(i64 job) {
-  return transact([&](Transaction& tx) {
-    if (load_job(tx.db, job).state != JobState::kDone) {
-      tx.db.run("UPDATE job SET state = ? WHERE id = ?", JobState::kCancelled, job);
-      close_leases(tx, "SELECT id FROM lease WHERE job_id = ? AND audit_id IS NULL", job);
-      tx.work_changed = tx.jobs_have_news = true;
-    }
-    return job_status(tx.db, job);
-  });
+std::vector<i64> Scheduler::steer(const Steering& steering) {
+  return transact([&](Transaction& tx) { return steer_jobs(tx, steering); });
+}
+
+Drained Scheduler::drain(const std::string& worker) {
+  return transact([&](Transaction& tx) { return drain_worker(tx, worker); });
 }
 
 i64 Scheduler::retry(i64 job) {
@@ -150,14 +153,17 @@ i64 Scheduler::lift_quarantine(const std::string& device) {
 void Scheduler::tick() {
   constexpr Seconds kThinningPeriod{600};
   transact([&](Transaction& tx) {
-    const bool paused = tx.now - std::exchange(last_tick_, tx.now) > settings_.lease / 2;
-    if (write_failed_.exchange(false) || paused) extend_all_leases(tx);
+    const Seconds elapsed = clocks_.elapsed();
+    const bool paused = elapsed - std::exchange(last_tick_, elapsed) > settings_.lease / 2;
+    if (write_failed_.exchange(false) || paused) renew_deadlines(tx);
     const auto lapsed = find_leases(tx.db, "SELECT id FROM lease WHERE expires_at < ?", tx.now);
     review_closed(tx, close_all(tx, lapsed, Closing::kLapsed));
     quarantine_suspects(tx);
-    if (tx.now - last_thinning_ > kThinningPeriod) {
-      last_thinning_ = tx.now;
-      thin_history(tx);
+    if (!last_thinning_ || elapsed - *last_thinning_ > kThinningPeriod) {
+      last_thinning_ = elapsed;
+      thin_activity(tx);
+      thin_events(tx);
+      forget_old_sessions(tx);
     }
     return true;
   });

@@ -1,5 +1,5 @@
 // Everything that changes the database, one transaction a call. Thread-safe. It has no thread of
-// its own and reads only the clock that it is given, so a simulation can drive it.
+// its own and reads only the clocks that it is given, so a simulation can drive it.
 #pragma once
 
 #include <atomic>
@@ -9,6 +9,7 @@
 #include "coordinator/jobs/submission.h"
 #include "coordinator/leasing/status.h"
 #include "coordinator/report_entry.h"
+#include "coordinator/steering.h"
 #include "coordinator/store/store.h"
 
 namespace bydiv {
@@ -27,7 +28,7 @@ class Scheduler {
  public:
   // Open leases get a fresh term, or, if `embedded`, are taken back; only jobs submitted here are
   // then worked on. Throws InputError if a setting is out of range.
-  Scheduler(Store& store, const Settings& settings, Clock clock, bool embedded = false);
+  Scheduler(Store& store, const Settings& settings, Clocks clocks, bool embedded = false);
 
   // The worker's calls. proto/bydiv/v1/worker.proto has their contracts.
   [[nodiscard]] i64 register_device(const Registration& registration);
@@ -39,7 +40,8 @@ class Scheduler {
   Submitted submit(const Submission& submission);
   // Runs several steps, such as submissions, as one transaction.
   void change(const std::function<void(Transaction&)>& steps);
-  JobStatus cancel(i64 job);
+  std::vector<i64> steer(const Steering& steering);
+  Drained drain(const std::string& worker);
   i64 retry(i64 job);
   i64 lift_quarantine(const std::string& device);
 
@@ -51,7 +53,7 @@ class Scheduler {
 
   [[nodiscard]] Store& store() { return store_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
-  [[nodiscard]] Seconds now() const { return clock_(); }
+  [[nodiscard]] Seconds now() const { return clocks_.wall(); }
   [[nodiscard]] ChangeSignal& work_changed() { return work_changed_; }
   [[nodiscard]] ChangeSignal& jobs_have_news() { return jobs_have_news_; }
 
@@ -61,14 +63,14 @@ class Scheduler {
 
   Store& store_;
   Settings settings_;
-  Clock clock_;
+  Clocks clocks_;
   bool embedded_;
   Random random_;  // used only inside a write
   ChangeSignal work_changed_;
   ChangeSignal jobs_have_news_;
   std::atomic<bool> write_failed_ = false;
-  Seconds last_tick_;
-  Seconds last_thinning_{0};
+  Seconds last_tick_;  // this and the next by clocks_.elapsed
+  std::optional<Seconds> last_thinning_;
 };
 
 // Takes back every lease and forgets every session, so that no worker's token is good any more.

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <cstdlib>
+#include <utility>
 
 #include "client/outage.h"
 #include "common/base/errors.h"
@@ -72,8 +73,9 @@ void DeviceWorker::run(const std::stop_token& stop) {
 void DeviceWorker::watch(const std::stop_token& stop) {
   const Seconds tick = std::min(Seconds(0.5), options_.hang_limit / 8);
   Lock lock(mutex_);
-  while (!changed_.wait_for(lock, stop, tick, [this] { return error_ || fetcher_done_; }) &&
-         !stop.stop_requested()) {
+  while (!changed_.wait_for(lock, stop, tick, [this] {
+    return error_ || fetcher_done_ || drained_;
+  }) && !stop.stop_requested()) {
     if (!call_age_ || (*call_age_ += tick) < options_.hang_limit) continue;
     const DeviceError hang(
         fmt::format("{} hangs: no answer for {:.0f} s", device_name_, options_.hang_limit.count()));
@@ -121,7 +123,8 @@ void DeviceWorker::test_device() {
                               options_.program_version,
                               engine_->speed(arithmetics_[0]),
                               arithmetics_.size() > 1 ? engine_->speed(arithmetics_[1]) : 0,
-                              engine_->abilities()};
+                              engine_->abilities(),
+                              /*can_drain=*/true};
   update([&] {
     // The callback may refer to the caller's frame, which a stop takes away.
     if (options_.on_ready && !stopping_) options_.on_ready(device, arithmetics_[0], identity.speed);
@@ -225,6 +228,7 @@ void DeviceWorker::fetch_leases(const std::stop_token& stop) {
       if (error.kind() != CallError::Kind::kNotFound) throw;
       forget_session(session->id);
     }
+    if (answer.drain) return follow_drain();
     if (answer.offer) {
       spdlog::debug("{} leased a unit of job {}", device_name_, answer.offer->job);
       update([&] {
@@ -258,6 +262,7 @@ void DeviceWorker::send_reports(const std::stop_token& stop) {
     sort_findings(report->findings);
     const Receipt receipt = deliver(*report, stop);
     update([&] { book_.acknowledge(*report, receipt); });
+    if (receipt.drain) follow_drain();
   }
 }
 
@@ -329,6 +334,13 @@ void DeviceWorker::update(const std::function<void()>& edit) {
   const Lock lock(mutex_);
   edit();
   changed_.notify_all();
+}
+
+void DeviceWorker::follow_drain() {
+  update([this] {
+    if (std::exchange(drained_, true)) return;
+    spdlog::info("{} is drained: it hands back its work and leaves", device_name_);
+  });
 }
 
 void DeviceWorker::forget_session(i64 id) {

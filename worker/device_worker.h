@@ -50,6 +50,8 @@ class DeviceWorker : public std::enable_shared_from_this<DeviceWorker> {
   void guard(bool& done, const std::function<void()>& body);
   // Runs `edit` under the lock and wakes the other threads.
   void update(const std::function<void()>& edit);
+  // Ends run() as a stop would.
+  void follow_drain();
   void forget_session(i64 id);
 
   const std::unique_ptr<SearchEngine> engine_;
@@ -69,6 +71,7 @@ class DeviceWorker : public std::enable_shared_from_this<DeviceWorker> {
   // process that was paused does not look hung.
   std::optional<Seconds> call_age_ = Seconds::zero();
   i64 searched_lease_ = 0;
+  bool drained_ = false;
   bool stopping_ = false;
   bool released_ = false;  // after the searcher has stopped: only reports are left
   bool searcher_done_ = false;

@@ -26,6 +26,7 @@ class GrpcLink final : public Link {
     request.set_speed(identity.speed);
     request.set_other_arithmetic_speed(identity.other_arithmetic_speed);
     to_proto(identity.abilities, request.mutable_abilities());
+    request.set_can_drain(identity.can_drain);
     const auto response = call(&Stub::Register, request, kCallTimeout, stop);
     return {static_cast<i64>(response.session()), Seconds(response.report_seconds())};
   }
@@ -38,7 +39,7 @@ class GrpcLink final : public Link {
     request.set_wait_seconds(kAcquireWait.count());
     request.set_return_when_idle(return_when_idle);
     const auto response = call(&Stub::Acquire, request, kAcquireWait + kCallTimeout, stop);
-    if (!response.has_lease()) return {std::nullopt, response.idle()};
+    if (!response.has_lease()) return {std::nullopt, response.idle(), response.drain()};
     return {from_proto(response.lease())};
   }
 
@@ -46,7 +47,8 @@ class GrpcLink final : public Link {
     v1::ReportRequest request;
     to_proto(report, &request);
     const auto response = call(&Stub::Report, request, kReportTimeout, stop);
-    Receipt receipt{std::nullopt, {response.closed().begin(), response.closed().end()}};
+    Receipt receipt{
+        std::nullopt, {response.closed().begin(), response.closed().end()}, response.drain()};
     if (response.has_wanted()) receipt.wanted = from_proto(response.wanted());
     return receipt;
   }

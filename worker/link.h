@@ -20,6 +20,7 @@ struct Session {
 struct Acquired {
   std::optional<Offer> offer;
   bool idle = false;
+  bool drain = false;
 };
 
 // Thread-safe. Each call is one attempt, and throws CallError if it fails.

@@ -33,10 +33,10 @@ struct Options {
 // The identity under which the coordinator knows a device of this worker.
 [[nodiscard]] std::string device_id(const Device& device, const std::string& worker_name);
 
-// Returns after a stop, within 4 s and having reported what was searched, or when the fleet is idle
-// if that was asked for. A device that fails is named in the log, and the others go on. Once all
-// have ended, this throws the first one's error: DeviceError if it was faulty, and CallError if the
-// coordinator refused it or stayed away.
+// Returns after a stop or once every device is drained, within 4 s and having reported what was
+// searched, or when the fleet is idle if that was asked for. A device that fails is named in the
+// log, and the others go on. Once all have ended, this throws the first one's error: DeviceError if
+// it was faulty, and CallError if the coordinator refused it or stayed away.
 void run(std::vector<std::unique_ptr<SearchEngine>> engines, const std::shared_ptr<Link>& link,
          const Options& options, const std::stop_token& stop);
 

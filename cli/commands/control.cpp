@@ -1,7 +1,8 @@
-// The three commands that change one thing: cancel, retry and lift-quarantine.
+// The commands that change one thing: drain, retry, lift-quarantine and clear-alarms.
 #include <spdlog/spdlog.h>
 
 #include "cli/commands/commands.h"
+#include "cli/output/fleet_status.h"
 #include "cli/running/endpoint.h"
 #include "client/operator_client.h"
 
@@ -13,20 +14,26 @@ Options control_options(std::string name, std::string help) {
       {{{.name = std::move(name), .help = std::move(help), .required = true}}, source_options()});
 }
 
-Options job_control_options() { return control_options("JOB", "Its number, as in 'bydiv status'"); }
-
-u64 read_job_number(const Arguments& arguments) { return arguments.number("JOB", 1, all_ones(63)); }
-
-void run_cancel(const Arguments& arguments) {
-  const u64 id = read_job_number(arguments);
+void run_drain(const Arguments& arguments) {
+  const std::string& worker = arguments.text("WORKER");
   const Endpoint endpoint(read_source(arguments), Endpoint::Access::kChange);
-  const v1::Job job = OperatorClient(endpoint.connection()).cancel(id);
-  spdlog::info("job {} ({}) {}", id, job.description(),
-               job.state() == v1::Job::STATE_DONE ? "was already done" : "is cancelled");
+  const v1::DrainResponse drained = OperatorClient(endpoint.connection()).drain(worker);
+  if (drained.devices_that_stay() > 0) {
+    spdlog::warn(
+        "{} runs bydiv 0.1, which cannot exit on request. Its work is taken back and it gets no "
+        "more; stop it with SIGTERM",
+        worker);
+  } else if (drained.devices() == 0) {
+    spdlog::info("{} is not online", worker);
+  }
+  if (drained.devices() > 0) {
+    spdlog::info("devices of {} that now hand back their work and leave: {}", worker,
+                 drained.devices());
+  }
 }
 
 void run_retry(const Arguments& arguments) {
-  const u64 id = read_job_number(arguments);
+  const u64 id = arguments.number("JOB", 1, all_ones(63));
   const Endpoint endpoint(read_source(arguments), Endpoint::Access::kChange);
   spdlog::info("set-aside units of job {} queued again: {}", id,
                OperatorClient(endpoint.connection()).retry(id));
@@ -40,20 +47,42 @@ void run_lift_quarantine(const Arguments& arguments) {
                devices > 0 ? "; they take work once their worker starts again" : "");
 }
 
+void run_clear_alarms(const Arguments& arguments) {
+  const Endpoint endpoint(read_source(arguments), Endpoint::Access::kChange);
+  const OperatorClient client(endpoint.connection());
+  Output output(read_format(arguments));
+  begin_alarm_table(output, "No alarms to clear.");
+  // An alarm is printed before it is cleared, so that none goes unseen.
+  for (u64 left = 1; left > 0;) {
+    const FleetStatus status = client.status(OperatorClient::Jobs::kNone);
+    print_alarm_rows(status.alarms(), output);
+    left = status.alarm_count() - client.clear_alarms(status.alarms_size());
+  }
+  output.finish();
+}
+
 }  // namespace
 
-Command cancel_command() {
-  return {"cancel",
-          "Stop a job; what it has searched and found stays",
-          job_control_options(),
-          {"bydiv cancel 3 --coordinator localhost:7467"},
-          run_cancel};
+Command drain_command() {
+  return {"drain",
+          "Have a worker hand back its work and exit",
+          control_options("WORKER", "A worker's name, or the device_id of one device"),
+          {"bydiv drain node7 --coordinator localhost:7467"},
+          run_drain};
+}
+
+Command clear_alarms_command() {
+  return {"clear-alarms",
+          "Print the alarms that only wait to be read, and take them out of the status",
+          join({source_options(), {format_option()}}),
+          {"bydiv clear-alarms --coordinator localhost:7467"},
+          run_clear_alarms};
 }
 
 Command retry_command() {
   return {"retry",
           "Queue a job's set-aside units again",
-          job_control_options(),
+          control_options("JOB", "Its number, as in 'bydiv status'"),
           {"bydiv retry 3 --coordinator localhost:7467"},
           run_retry};
 }

@@ -1,97 +1,47 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cmath>
-
 #include "cli/commands/commands.h"
+#include "cli/output/fleet_status.h"
 #include "cli/output/quantities.h"
 #include "cli/running/endpoint.h"
-#include "cli/running/job_following.h"
 #include "cli/running/signals.h"
+#include "client/operator_client.h"
 #include "client/outage.h"
 
 namespace bydiv {
 namespace {
 
-using FleetStatus = v1::GetStatusResponse;
-
-Cell k_rate_cell(const v1::Amount& rate) {
-  return Cell(rate.k()).shown_as(quantity_words(rate.k()));
-}
-
-Cell credit_rate_cell(const v1::Amount& rate) { return rate.ghz_days() * 86'400; }
-
-void print_job_table(const FleetStatus& status, Output& output) {
-  output.table("jobs",
-               {"job", "state", "priority", "progress", "time_left", "k_per_second",
-                "ghz_days_per_day", "factors", "work"},
-               "No jobs.");
-  for (const v1::Job& job : status.jobs()) {
-    const double done = job_progress(job);
-    output.row({job.id(), state_name(job), job.priority(),
-                Cell(done).shown_as(fmt::format("{:.1f}%", std::floor(done * 1000) / 10)),
-                job.has_seconds_left()
-                    ? Cell(job.seconds_left()).shown_as(duration_words(job.seconds_left()))
-                    : Cell(),
-                k_rate_cell(job.rate()), credit_rate_cell(job.rate()), job.new_factor_count(),
-                job.description()});
-  }
-}
-
-void print_worker_table(const FleetStatus& status, Output& output) {
-  output.table("workers",
-               {"worker", "state", "last_seen", "k_per_second", "ghz_days_per_day", "units",
-                "audits_passed", "device", "device_id"},
-               "No workers.");
-  for (const v1::Device& device : status.devices()) {
-    const double ago = std::max(std::round(status.now() - device.last_seen()), 0.0);
-    output.row({device.worker_name(), state_name(device),
-                Cell(utc_words(device.last_seen()))
-                    .shown_as(ago == 0 ? "now" : duration_words(ago) + " ago"),
-                k_rate_cell(device.rate()), credit_rate_cell(device.rate()), device.units(),
-                device.audits_passed(), device.device_name(), device.device_id()});
-  }
-}
-
-// All that waits for an operator.
-void print_alarm_table(const FleetStatus& status, Output& output) {
-  output.table("alarms", {"alarm", "subject", "cause"}, "No alarms.");
-  if (!status.storage_error().empty()) output.row({"storage", "database", status.storage_error()});
-  for (const v1::Device& device : status.devices()) {
-    if (device.state() != v1::Device::STATE_QUARANTINED) continue;
-    output.row({"quarantined", device.device_id(), device.quarantine_reason()});
-  }
-  for (const v1::SetAsideUnit& unit : status.set_aside()) {
-    output.row({"set aside", fmt::format("job {}: {}", unit.job(), unit.description()),
-                fmt::format("failed {} times, last with: {}", unit.failures(), unit.last_error())});
-  }
-}
-
-void print_event_table(const FleetStatus& status, Output& output) {
-  output.table("events", {"time", "event"}, "No events.");
-  for (const v1::Event& event : status.events())
-    output.row({utc_words(event.time()), event.text()});
+// Text without --show is the summary. A table that is asked for, and CSV and JSON, are whole.
+bool wants_summary(const Arguments& arguments) {
+  return read_format(arguments) == Format::kText && !arguments.given("--show");
 }
 
 bool shows(const Arguments& arguments, std::string_view table) {
-  return arguments.text("--show") == "all" || arguments.text("--show") == table;
+  return !arguments.given("--show") || arguments.text("--show") == "all" ||
+         arguments.text("--show") == table;
 }
 
 void print_status(const FleetStatus& status, const Arguments& arguments) {
+  if (wants_summary(arguments)) return print_status_summary(status);
   Output output(read_format(arguments));
   if (shows(arguments, "jobs")) print_job_table(status, output);
   if (shows(arguments, "workers")) print_worker_table(status, output);
   if (shows(arguments, "alarms")) print_alarm_table(status, output);
   if (shows(arguments, "events")) print_event_table(status, output);
+  if (shows(arguments, "queue")) print_queue_table(status, output);
   output.finish();
 }
 
 // A file is opened anew each time: a read-only coordinator may hold what it read at its start.
 FleetStatus fetch_status(const Source& source, const Arguments& arguments,
                          const std::stop_token& stop) {
+  using Jobs = OperatorClient::Jobs;
   const Endpoint endpoint(source, Endpoint::Access::kRead);
-  const OperatorClient client(endpoint.connection(), stop);
-  return shows(arguments, "jobs") ? client.status() : client.status(OperatorClient::Jobs::kNone);
+  const Jobs jobs = !wants_summary(arguments) && shows(arguments, "jobs") ? Jobs::kAll
+                    : shows(arguments, "queue")                           ? Jobs::kQueued
+                                                                          : Jobs::kNone;
+  return OperatorClient(endpoint.connection(), stop).status(jobs);
 }
 
 void watch_status(const Source& source, const Arguments& arguments) {
@@ -122,13 +72,12 @@ void run_status(const Arguments& arguments) {
 Command status_command() {
   return {
       .name = "status",
-      .summary = "Show jobs, workers, alarms and recent events",
+      .summary = "Show what is wrong, the queue and when it will be empty, and the workers",
       .options = join({
           source_options(),
           {{.name = "--show",
-            .help = "One table only; CSV holds one, by default the jobs",
-            .fallback = "all",
-            .choices = {"all", "jobs", "workers", "alarms", "events"}},
+            .help = "Whole tables, with finished jobs; CSV holds one, by default the jobs",
+            .choices = {"all", "jobs", "workers", "alarms", "events", "queue"}},
            {"--watch", "", "Show it again and again, until interrupted"},
            {"--interval", "SECONDS", "The pause of --watch", "2"},
            format_option()},

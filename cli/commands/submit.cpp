@@ -5,6 +5,7 @@
 #include "cli/running/endpoint.h"
 #include "cli/running/job_following.h"
 #include "cli/running/signals.h"
+#include "common/limits.h"
 
 namespace bydiv {
 namespace {
@@ -33,7 +34,6 @@ void wait_for_answer(const Connection& connection, const v1::SubmitResponse& sub
 }
 
 void run_submit(const Arguments& arguments) {
-  constexpr i64 kMaxPriority = 1'000'000;
   const auto priority =
       static_cast<int>(arguments.signed_number("--priority", -kMaxPriority, kMaxPriority));
   const Format format = read_format(arguments);

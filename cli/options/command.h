@@ -19,6 +19,7 @@ struct Option {
   std::string fallback = {};  // the default, as a user would write it
   std::vector<std::string> choices = {};
   bool required = false;
+  bool repeated = false;  // a positional argument that takes any number of words
 
   [[nodiscard]] bool is_named() const { return name.starts_with("--"); }
   [[nodiscard]] bool is_flag() const { return is_named() && value.empty() && choices.empty(); }
@@ -38,6 +39,7 @@ class Arguments {
     bool given = false;
     std::string origin =
         {};  // the variable or config line that gave it; empty for the command line
+    std::vector<std::string> words = {};  // of a repeated argument
   };
 
   explicit Arguments(std::map<std::string, Value, std::less<>> values)
@@ -46,6 +48,10 @@ class Arguments {
   // For a flag: whether it is on.
   [[nodiscard]] bool given(std::string_view name) const { return find(name).given; }
   [[nodiscard]] const std::string& text(std::string_view name) const { return find(name).text; }
+
+  [[nodiscard]] const std::vector<std::string>& words(std::string_view name) const {
+    return find(name).words;
+  }
 
   // These throw InputError if the value is malformed or outside [min, max].
   [[nodiscard]] u64 number(std::string_view name, u64 min, u64 max) const;

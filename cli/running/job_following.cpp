@@ -5,6 +5,7 @@
 #include "cli/output/factor_table.h"
 #include "cli/output/quantities.h"
 #include "client/outage.h"
+#include "common/base/errors.h"
 #include "proto/convert.h"
 
 namespace bydiv {
@@ -40,6 +41,30 @@ class FactorLog {
   std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
 
+std::runtime_error job_is_lost(const v1::Job& job) {
+  return std::runtime_error(fmt::format(
+      "the coordinator no longer has job {} ({}), as after a restored backup; submit it again",
+      job.id(), job.description()));
+}
+
+// A restored backup, or work that was withdrawn a moment ago, leaves a done job unfinished again.
+void require_answer_stands(const v1::Job& before, const v1::Job& now) {
+  require_same_job(before, now);
+  if (before.state() != v1::Job::STATE_DONE || now.state() == v1::Job::STATE_DONE) return;
+  throw std::runtime_error(fmt::format(
+      "part of job {} must be searched again; the same command goes on with it", now.id()));
+}
+
+// Makes a call about a job that is known to have existed, through any outage.
+void ask_about(const v1::Job& job, const OperatorClient& client,
+               const std::function<void()>& call) {
+  try {
+    retry_through_outage(call, client.stop_token());
+  } catch (const InputError&) {
+    throw job_is_lost(job);
+  }
+}
+
 }  // namespace
 
 Progress progress_of(const v1::Job& job) {
@@ -50,11 +75,6 @@ Progress progress_of(const v1::Job& job) {
           : "",
       job.has_seconds_left() ? std::optional(job.seconds_left()) : std::nullopt,
       job.new_factor_count()};
-}
-
-double job_progress(const v1::Job& job) {
-  if (job.state() == v1::Job::STATE_DONE || job.total().cost() <= 0) return 1;
-  return std::clamp(1 - job.left().cost() / job.total().cost(), 0.0, 1.0);
 }
 
 void log_plan(const v1::Job& job, double speed) {
@@ -83,6 +103,12 @@ void print_plan(const v1::Job& job, double speed, Format format) {
                                    : Cell().shown_as("unknown: no worker is connected")}});
 }
 
+void require_same_job(const v1::Job& before, const v1::Job& now) {
+  if (now.submitted_at() != before.submitted_at() || now.description() != before.description()) {
+    throw job_is_lost(before);
+  }
+}
+
 v1::Job follow_job(const OperatorClient& client, const v1::SubmitResponse& submitted) {
   ProgressDisplay display;
   FactorLog factor_log;
@@ -93,7 +119,12 @@ v1::Job follow_job(const OperatorClient& client, const v1::SubmitResponse& submi
   request.set_wait_seconds(display.interval().count());
   v1::WatchJobResponse news;
   do {
-    retry_through_outage([&] { news = client.watch(request); }, client.stop_token());
+    const bool was_paused = news.job().paused();
+    ask_about(submitted.job(), client, [&] { news = client.watch(request); });
+    require_same_job(submitted.job(), news.job());
+    if (news.job().paused() && !was_paused) {
+      spdlog::info("job {0} is paused; waiting for 'bydiv resume {0}'", request.job());
+    }
     if (request.has_factor_cursor() && factor_log.add(form, from_proto(news.factors()))) {
       request.set_factor_cursor(news.factor_cursor());
     } else {
@@ -126,8 +157,8 @@ void print_answer(const OperatorClient& client, const v1::Job& job, Format forma
       (finished ? "No factor: " : "Not finished, and nothing found so far: ") + job.description());
   v1::ListJobFactorsResponse page;
   do {
-    retry_through_outage([&] { page = client.job_factors(job.id(), page.next_page_token()); },
-                         client.stop_token());
+    ask_about(job, client, [&] { page = client.job_factors(job.id(), page.next_page_token()); });
+    if (page.has_job()) require_answer_stands(job, page.job());
     for (const Hit& hit : from_proto(page.factors())) table.add(form, hit);
   } while (!page.next_page_token().empty());
   table.finish();

@@ -4,28 +4,22 @@
 
 #include <string>
 
+#include "cli/output/fleet_status.h"
 #include "cli/output/output.h"
 #include "cli/output/progress.h"
 #include "client/operator_client.h"
-#include "formats/text/text.h"
 
 namespace bydiv {
-
-// The state of a job or a device as users see it, such as "active" for STATE_ACTIVE.
-template <class Message>
-[[nodiscard]] std::string state_name(const Message& message) {
-  const std::string& name = Message::State_Name(message.state());
-  return name.empty() ? "unknown" : lower_case(name.substr(name.find('_') + 1));
-}
-
-// From 0 to 1.
-[[nodiscard]] double job_progress(const v1::Job& job);
 
 [[nodiscard]] Progress progress_of(const v1::Job& job);
 
 // `speed` is the cost per second of the devices that would do the job; 0 if there are none.
 void log_plan(const v1::Job& job, double speed);
 void print_plan(const v1::Job& job, double speed, Format format);
+
+// Throws unless `now` is the job that `before` was. A coordinator that runs on a restored backup
+// gives the numbers of the lost jobs to new ones.
+void require_same_job(const v1::Job& before, const v1::Job& now);
 
 // Shows progress and new factors until the job is done, through any outage of the coordinator.
 // Throws if the job is cancelled or stalls, and CallError if the client is stopped.

@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include "coordinator/ledger/geometry.h"
+#include "coordinator/store/history.h"
 #include "coordinator/store/store.h"
 
 namespace bydiv {
 
 Job load_job(Connection& db, i64 id) {
   Query query = db.query(
-      "SELECT state, priority, description, method, usual_method, after_factor, campaign, "
+      "SELECT state, paused, priority, description, method, usual_method, after_factor, campaign, "
       "skip_through_batch, witness_bits, exponent_count, cost, k, ghz_days, factor_count, "
       "witness_count, submitted_at, finished_at, assigned, {block} FROM job WHERE id = ?",
       id);
@@ -17,11 +18,11 @@ Job load_job(Connection& db, i64 id) {
   Job job;
   job.id = id;
   std::optional<i64> skip_through;
-  query.read(job.state, job.priority, job.description, job.spec.method, job.usual_method,
-             job.spec.after_factor, job.spec.campaign, skip_through, job.spec.witness_bits,
-             job.exponent_count, job.total.cost, job.total.k, job.total.ghz_days, job.factor_count,
-             job.witness_count, job.submitted_at, job.finished_at, job.spec.assigned,
-             job.spec.block);
+  query.read(job.state, job.paused, job.priority, job.description, job.spec.method,
+             job.usual_method, job.spec.after_factor, job.spec.campaign, skip_through,
+             job.spec.witness_bits, job.exponent_count, job.total.cost, job.total.k,
+             job.total.ghz_days, job.factor_count, job.witness_count, job.submitted_at,
+             job.finished_at, job.spec.assigned, job.spec.block);
   job.spec.skip_factored = skip_through.has_value();
   job.skip_through_batch = skip_through.value_or(0);
   return job;
@@ -75,6 +76,16 @@ void for_each_job_part(Connection& db, const Job& job, Interval<u64> span,
   }
 }
 
+bool resume_job(Transaction& tx, i64 id) {
+  if (tx.db.run("UPDATE job SET state = ?, paused = 0, finished_at = NULL "
+                "WHERE id = ? AND (paused OR state = ?)",
+                JobState::kActive, id, JobState::kCancelled) == 0) {
+    return false;
+  }
+  update_job_state(tx, id);
+  return true;
+}
+
 void update_job_state(Transaction& tx, i64 id) {
   const auto state = tx.db.find<JobState>(
       "SELECT CASE WHEN EXISTS (SELECT 1 FROM piece WHERE job_id = ?1 AND state <> ?5) "
@@ -82,12 +93,18 @@ void update_job_state(Transaction& tx, i64 id) {
       "OR EXISTS (SELECT 1 FROM audit WHERE job_id = ?1) THEN ?2 "
       "WHEN EXISTS (SELECT 1 FROM piece WHERE job_id = ?1) THEN ?3 ELSE ?4 END",
       id, JobState::kActive, JobState::kStalled, JobState::kDone, PieceState::kSetAside);
-  if (tx.db.run(
-          "UPDATE job SET state = ?1, finished_at = ?2 WHERE id = ?3 AND state NOT IN (?1, ?4)",
-          state, state == JobState::kDone ? std::optional(tx.now) : std::nullopt, id,
-          JobState::kCancelled) > 0) {
-    tx.work_changed = tx.jobs_have_news = true;
+  const bool done = state == JobState::kDone;
+  if (tx.db.run("UPDATE job SET state = ?1, finished_at = ?2, paused = paused AND ?2 IS NULL "
+                "WHERE id = ?3 AND state NOT IN (?1, ?4)",
+                state, done ? std::optional(tx.now) : std::nullopt, id,
+                JobState::kCancelled) == 0) {
+    return;
   }
+  const char* const news = done                          ? "is done"
+                           : state == JobState::kStalled ? "has stalled"
+                                                         : "has work again";
+  record_routine(tx, fmt::format("job {} {}", id, news), {.job = id});
+  tx.work_changed = tx.jobs_have_news = true;
 }
 
 }  // namespace bydiv

@@ -20,6 +20,7 @@ struct Job {
   JobSpec spec;
   i64 skip_through_batch = 0;  // with skip_factored, the last batch of factors that counts
   JobState state = JobState::kActive;
+  bool paused = false;  // only while it is active or stalled
   int priority = 0;
   std::string description;
   Method usual_method = Method::kLadder;
@@ -58,6 +59,9 @@ struct JobStatus {
 // Calls visit(part) for each part that meets `span`.
 void for_each_job_part(Connection& db, const Job& job, Interval<u64> span,
                        const std::function<void(const Block&)>& visit);
+
+// Lets a paused or cancelled job go on. Returns whether it was either.
+bool resume_job(Transaction& tx, i64 id);
 
 // Sets the state by what is left of the job, unless it is cancelled.
 void update_job_state(Transaction& tx, i64 id);

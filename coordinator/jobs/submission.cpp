@@ -10,6 +10,7 @@
 #include "coordinator/jobs/remaining_work.h"
 #include "coordinator/ledger/factors.h"
 #include "coordinator/ledger/geometry.h"
+#include "coordinator/store/history.h"
 
 namespace bydiv {
 namespace {
@@ -93,13 +94,18 @@ i64 Submission::enter(Transaction& tx) const {
   Job job = job_;
   if (known) {
     job.id = *known;
-    tx.db.run("UPDATE job SET priority = ?, state = iif(state = ?, ?, state) WHERE id = ?",
-              job.priority, JobState::kCancelled, JobState::kActive, job.id);
+    tx.db.run("UPDATE job SET priority = ? WHERE id = ?", job.priority, job.id);
+    if (resume_job(tx, job.id)) {
+      record_routine(tx, fmt::format("job {} is submitted again, and resumed", job.id),
+                     {.job = job.id});
+    }
     retry_pieces(tx, job.id);
   } else {
     job.skip_through_batch = last_batch(tx.db);
     job.submitted_at = tx.now;
     job.id = insert_job(tx.db, job, fingerprint_, list_);
+    record_routine(tx, fmt::format("job {} is submitted: {}", job.id, job.description),
+                   {.job = job.id});
     for_each_part([&](const Block& part) { job.total += enqueue(tx, job, part); });
     tx.db.run("UPDATE job SET cost = ?, k = ?, ghz_days = ? WHERE id = ?", job.total.cost,
               job.total.k, job.total.ghz_days, job.id);

@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "common/limits.h"
+#include "coordinator/leasing/activity.h"
+#include "coordinator/store/history.h"
 #include "coordinator/store/store.h"
 
 namespace bydiv {
@@ -14,10 +16,6 @@ namespace {
 // Far outside any real device. They keep every product of a speed and a time finite.
 constexpr double kMinSpeed = 1;
 constexpr double kMaxSpeed = 1e18;
-
-constexpr i64 kMinute = 60;
-constexpr i64 kHour = 3600;
-constexpr i64 kDay = 86400;
 
 void check_name(const std::string& name, const char* what, size_t min_size = 1) {
   if (name.size() < min_size || name.size() > kMaxNameBytes ||
@@ -39,20 +37,12 @@ void check_registration(const Registration& registration) {
   }
 }
 
-i64 period_start(Seconds time, i64 period) {
-  return static_cast<i64>(time.count()) / period * period;
-}
-
-// Periods of `fine` seconds that are older than `age` join periods of `coarse` seconds.
-void merge_periods(Transaction& tx, i64 fine, i64 coarse, i64 age) {
-  const i64 before = period_start(tx.now, coarse) - age;
-  tx.db.run(
-      "INSERT INTO work_period SELECT ?2, start / ?2 * ?2, device_id, busy_seconds, k, ghz_days "
-      "FROM work_period WHERE seconds = ?1 AND start < ?3 ON CONFLICT DO UPDATE SET "
-      "busy_seconds = busy_seconds + excluded.busy_seconds, k = k + excluded.k, "
-      "ghz_days = ghz_days + excluded.ghz_days",
-      fine, coarse, before);
-  tx.db.run("DELETE FROM work_period WHERE seconds = ? AND start < ?", fine, before);
+// Books the time since the session was last kept online, unless it has been offline meanwhile.
+void record_time_online(Transaction& tx, const Session& session) {
+  const Seconds online = tx.settings.lease - (session.expires_at - tx.now);
+  if (online > Seconds::zero() && session.expires_at >= tx.now) {
+    record_activity(tx, session.device, {.online = online});
+  }
 }
 
 }  // namespace
@@ -66,21 +56,35 @@ i64 open_session(Transaction& tx, const Registration& registration) {
       registration.device_id, registration.device_name, registration.worker,
       registration.program_version, tx.now, registration.speed);
   const i64 id = tx.random.token();
-  tx.db.run("INSERT INTO session VALUES (?, ?, ?, ?, ?)", id, device, registration.speed,
-            registration.other_arithmetic_speed / registration.speed, tx.now + tx.settings.lease);
-  if (const auto session = find_session(tx.db, id)) refuse_if_quarantined(*session);
+  tx.db.run(
+      "INSERT INTO session (id, device_id, speed, other_speed_ratio, expires_at, can_drain) "
+      "VALUES (?, ?, ?, ?, ?, ?)",
+      id, device, registration.speed, registration.other_arithmetic_speed / registration.speed,
+      tx.now + tx.settings.lease, registration.can_drain);
+  const Session session = find_session(tx.db, id).value();
+  refuse_if_quarantined(session);
+  record_routine(tx, describe_device(tx.db, session.device) + " has joined", {.device = device});
   return id;
+}
+
+void end_session(Transaction& tx, const Session& session) {
+  record_time_online(tx, session);
+  record_routine(tx, describe_device(tx.db, session.device) + " has left",
+                 {.device = session.device});
+  tx.db.run("DELETE FROM session WHERE id = ?", session.id);
 }
 
 std::optional<Session> find_session(Connection& db, i64 id) {
   Query query = db.query(
       "SELECT session.id, device_id, session.speed, other_speed_ratio, expires_at, worker, proven, "
-      "quarantine_reason FROM session JOIN device ON device.id = device_id WHERE session.id = ?",
+      "can_drain, draining, quarantine_reason FROM session JOIN device ON device.id = device_id "
+      "WHERE session.id = ?",
       id);
   if (!query.next()) return std::nullopt;
   Session session;
   query.read(session.id, session.device, session.speed, session.other_speed_ratio,
-             session.expires_at, session.worker, session.proven, session.quarantine_reason);
+             session.expires_at, session.worker, session.proven, session.can_drain,
+             session.draining, session.quarantine_reason);
   return session;
 }
 
@@ -91,6 +95,7 @@ void refuse_if_quarantined(const Session& session) {
 
 void keep_online(Transaction& tx, const Session& session) {
   if (session.expires_at - tx.now > tx.settings.lease * 0.75) return;
+  record_time_online(tx, session);
   tx.db.run("UPDATE session SET expires_at = ? WHERE id = ?", tx.now + tx.settings.lease,
             session.id);
   tx.db.run("UPDATE device SET last_seen = ? WHERE id = ?", tx.now, session.device);
@@ -99,7 +104,7 @@ void keep_online(Transaction& tx, const Session& session) {
 bool other_device_online(Transaction& tx, const std::vector<u64>& excluded, double min_speed) {
   Query query = tx.db.query(
       "SELECT device_id FROM session CROSS JOIN device ON device.id = device_id "
-      "WHERE expires_at > ? AND session.speed >= ? AND quarantine_reason IS NULL",
+      "WHERE expires_at > ? AND session.speed >= ? AND NOT draining AND quarantine_reason IS NULL",
       tx.now, min_speed);
   while (query.next()) {
     if (std::ranges::count(excluded, query.get<u64>()) == 0) return true;
@@ -108,10 +113,7 @@ bool other_device_online(Transaction& tx, const std::vector<u64>& excluded, doub
 }
 
 void record_work(Transaction& tx, Session& session, const Amount& amount, Seconds busy) {
-  tx.db.run(
-      "INSERT INTO work_period VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET "
-      "busy_seconds = busy_seconds + ?4, k = k + ?5, ghz_days = ghz_days + ?6",
-      kMinute, period_start(tx.now, kMinute), session.device, busy, amount.k, amount.ghz_days);
+  record_throughput(tx, session.device, amount, busy);
   constexpr Seconds kShortestTiming{1e-6};
   if (busy < kShortestTiming || amount.cost <= 0) return;
 
@@ -129,13 +131,15 @@ void record_work(Transaction& tx, Session& session, const Amount& amount, Second
       tx.now, session.speed, amount.k * per_cost, amount.ghz_days * per_cost, session.device);
 }
 
-void thin_history(Transaction& tx) {
-  merge_periods(tx, kMinute, kHour, 6 * kHour);
-  merge_periods(tx, kHour, kDay, 14 * kDay);
-  tx.db.run("DELETE FROM work_period WHERE seconds = ? AND start < ?", kDay,
-            period_start(tx.now, kDay) - 730 * kDay);
+void forget_old_sessions(Transaction& tx) {
   tx.db.run("DELETE FROM session WHERE expires_at < ? AND id NOT IN (SELECT session_id FROM lease)",
-            tx.now - Seconds(kDay));
+            tx.now - Seconds(kSecondsInDay));
+}
+
+std::vector<i64> devices_called(Connection& db, const std::string& name) {
+  auto devices = db.column<i64>("SELECT id FROM device WHERE ?1 IN (uuid, worker)", name);
+  if (devices.empty()) throw NotFound(fmt::format("no device or worker is called '{}'", name));
+  return devices;
 }
 
 std::string describe_device(Connection& db, i64 device) {

@@ -1,4 +1,4 @@
-// Devices, their sessions, and their measured speed over time.
+// Devices, their sessions, and their measured speed.
 #pragma once
 
 #include <optional>
@@ -18,11 +18,16 @@ struct Session {
   Seconds expires_at{};
   std::string worker;
   bool proven = false;  // the device has been shown good at least once
+  bool can_drain = false;
+  bool draining = false;  // it has been asked to leave, and gets no more work
   std::optional<std::string> quarantine_reason;
 };
 
 // Throws InputError for a bad name or speed, and Refused for a quarantined device.
 [[nodiscard]] i64 open_session(Transaction& tx, const Registration& registration);
+
+// Its leases must have been closed.
+void end_session(Transaction& tx, const Session& session);
 
 [[nodiscard]] std::optional<Session> find_session(Connection& db, i64 id);
 
@@ -32,15 +37,18 @@ void refuse_if_quarantined(const Session& session);
 // Keeps the session online. It seldom writes, so that idle workers cost no disk syncs.
 void keep_online(Transaction& tx, const Session& session);
 
-// Whether a device outside `excluded` is online, not quarantined, and at least this fast.
+// Whether a device outside `excluded` can take work now, and is at least this fast.
 [[nodiscard]] bool other_device_online(Transaction& tx, const std::vector<u64>& excluded,
                                        double min_speed);
 
 // Adds finished work to the throughput, and moves the session's speed towards what it shows.
 void record_work(Transaction& tx, Session& session, const Amount& amount, Seconds busy);
 
-// Merges old throughput into longer periods, and forgets sessions that are long gone.
-void thin_history(Transaction& tx);
+// Forgets the sessions that have been offline for a day.
+void forget_old_sessions(Transaction& tx);
+
+// The device with this id, or all those of the worker with this name. Throws NotFound.
+[[nodiscard]] std::vector<i64> devices_called(Connection& db, const std::string& name);
 
 // Such as "NVIDIA H200 (GPU-5f...) of node7".
 [[nodiscard]] std::string describe_device(Connection& db, i64 device);

@@ -4,7 +4,9 @@
 
 #include "common/cost.h"
 #include "coordinator/jobs/remaining_work.h"
+#include "coordinator/leasing/activity.h"
 #include "coordinator/ledger/geometry.h"
+#include "coordinator/store/history.h"
 
 namespace bydiv {
 namespace {
@@ -31,8 +33,10 @@ void return_rest(Transaction& tx, const Lease& lease, const Block& rest, Closing
   const Failures failures = failures_after(tx, lease, closing, error);
   add_piece(tx, load_job(tx.db, lease.job), rest, failures);
   if (closing == Closing::kPlain) return;
-  record_event(tx, fmt::format("job {}: {}; {} {}", lease.job, failures.last_error, describe(rest),
-                               failures.too_many() ? "is set aside" : "is queued again"));
+  record_warning(tx,
+                 fmt::format("job {}: {}; {} {}", lease.job, failures.last_error, describe(rest),
+                             failures.too_many() ? "is set aside" : "is queued again"),
+                 {lease.device, lease.job});
 }
 
 }  // namespace
@@ -134,6 +138,7 @@ ClosedLease close_lease(Transaction& tx, const Lease& lease, Closing closing,
   tx.db.run("DELETE FROM lease WHERE id = ?", lease.id);
   release_pieces_waiting_for(tx, lease.id);
   tx.work_changed = true;
+  if (closing != Closing::kPlain) record_activity(tx, lease.device, {.failures = 1});
   const auto rest = lease.audit ? std::nullopt : lease.wanted_block();
   if (rest) return_rest(tx, lease, *rest, closing, error);
   const auto unit = lease.as_unit();
@@ -165,11 +170,6 @@ ClosedLeases trim_leases(Transaction& tx, const Job& job, const std::vector<Hit>
     }
   }
   return closed;
-}
-
-void extend_all_leases(Transaction& tx) {
-  tx.db.run("UPDATE lease SET expires_at = ?1 + ?2 * (1 + id % 1000 / 2000.0)", tx.now,
-            tx.settings.lease);
 }
 
 }  // namespace bydiv

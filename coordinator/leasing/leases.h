@@ -94,7 +94,4 @@ ClosedLease close_lease(Transaction& tx, const Lease& lease, Closing closing = C
 [[nodiscard]] ClosedLeases trim_leases(Transaction& tx, const Job& job,
                                        const std::vector<Hit>& factors);
 
-// Gives every lease a fresh term, and up to half as much again so that they do not lapse together.
-void extend_all_leases(Transaction& tx);
-
 }  // namespace bydiv

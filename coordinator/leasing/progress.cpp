@@ -5,6 +5,7 @@
 #include "common/cost.h"
 #include "common/verifier.h"
 #include "common/witness_counts.h"
+#include "coordinator/leasing/activity.h"
 #include "coordinator/ledger/factors.h"
 #include "coordinator/ledger/geometry.h"
 #include "coordinator/ledger/ledger.h"
@@ -25,7 +26,8 @@ void advance(Transaction& tx, Lease& lease, Session& holder, const Tally& tally,
   lease.expected += tally.expected;
   lease.kept = unite(lease.kept, tally.kept);
   lease.slice_findings = unite(lease.slice_findings, findings_in_slice(lease, tally.findings));
-  if (!tally.block || lease.audit) return;
+  if (lease.audit) return record_activity(tx, lease.device, {.auditing = busy});
+  if (!tally.block) return;
   add_coverage(tx.db, *tally.block, Source::kSearched);
   tx.db.run("UPDATE job SET witness_count = witness_count + ? WHERE id = ?",
             tally.findings.witnesses.size(), lease.job);

@@ -50,7 +50,7 @@ std::vector<DeviceStatus> device_statuses(Connection& db, Seconds now, i64 after
   Query query = db.query(
       "SELECT id, uuid, name, worker, program_version, last_seen, speed, k_rate, ghz_days_rate, "
       "units, audits_passed, witnesses_seen, witnesses_expected, quarantine_reason, "
-      "EXISTS (SELECT 1 FROM session WHERE device_id = device.id AND expires_at > ?1), "
+      "(SELECT min(draining) FROM session WHERE device_id = device.id AND expires_at > ?1), "
       "EXISTS (SELECT 1 FROM session JOIN lease ON session_id = session.id "
       "WHERE session.device_id = device.id AND lease.expires_at > ?1) "
       "FROM device WHERE id > ? ORDER BY id LIMIT ?",
@@ -58,12 +58,14 @@ std::vector<DeviceStatus> device_statuses(Connection& db, Seconds now, i64 after
   std::vector<DeviceStatus> devices;
   while (query.next()) {
     DeviceStatus& device = devices.emplace_back();
-    bool online = false;
+    std::optional<bool> draining;  // nothing unless it is online
     bool working = false;
     query.read(device.id, device.device_id, device.device_name, device.worker,
                device.program_version, device.last_seen, device.rate.cost, device.rate.k,
                device.rate.ghz_days, device.units, device.audits_passed, device.witnesses_seen,
-               device.witnesses_expected, device.quarantine_reason, online, working);
+               device.witnesses_expected, device.quarantine_reason, draining, working);
+    device.draining = draining.value_or(false);
+    const bool online = draining.has_value();
     device.state = !device.quarantine_reason.empty() ? State::kQuarantined
                    : working                         ? State::kWorking
                    : online                          ? State::kIdle
@@ -86,9 +88,10 @@ std::vector<SetAsideUnit> set_aside_units(Connection& db, i64 limit) {
   return units;
 }
 
-std::vector<Event> latest_events(Connection& db, i64 limit) {
+std::vector<Event> latest_warnings(Connection& db, i64 limit) {
   std::vector<Event> events;
-  for (Query query = db.query("SELECT time, text FROM event ORDER BY id DESC LIMIT ?", limit);
+  for (Query query = db.query(
+           "SELECT time, text FROM event WHERE routine = 0 ORDER BY id DESC LIMIT ?", limit);
        query.next();) {
     Event& event = events.emplace_back();
     query.read(event.time, event.text);

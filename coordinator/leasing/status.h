@@ -20,6 +20,7 @@ struct DeviceStatus {
   std::string worker;
   std::string program_version;
   State state = State::kOffline;
+  bool draining = false;
   Seconds last_seen{};
   Amount rate;  // per second, while it works
   i64 units = 0;
@@ -50,6 +51,6 @@ struct Event {
 };
 
 // Newest first.
-[[nodiscard]] std::vector<Event> latest_events(Connection& db, i64 limit);
+[[nodiscard]] std::vector<Event> latest_warnings(Connection& db, i64 limit);
 
 }  // namespace bydiv

@@ -5,6 +5,7 @@ bydiv_library(bydiv_queries
           depth_and_gaps.cpp
           depth_map.cpp
           factor_list.cpp
+          fleet_history.cpp
           import.cpp
           overview.cpp
           status_messages.cpp

@@ -34,7 +34,7 @@ void summarize_jobs(Connection& db, v1::GetOverviewResponse& overview) {
                      JobState::kDone, JobState::kCancelled, kEndedJobs));
 }
 
-// No finer than the periods into which thin_history() has merged work of that age.
+// No finer than the periods into which thin_activity() has merged work of that age.
 i64 chart_step(i64 seconds) {
   constexpr i64 kAnHour = 3600;
   constexpr i64 kADay = 24 * kAnHour;
@@ -46,6 +46,7 @@ i64 chart_step(i64 seconds) {
 void make_overview(Connection& db, Seconds now, v1::GetOverviewResponse& overview) {
   constexpr i64 kMostDevices = 10'000;  // with the longest names, half a message
   constexpr i64 kEvents = 10;
+  constexpr i64 kAlarms = 20;
   overview.set_now(now.count());
   overview.set_version(BYDIV_VERSION);
   summarize_jobs(db, overview);
@@ -53,7 +54,10 @@ void make_overview(Connection& db, Seconds now, v1::GetOverviewResponse& overvie
   for (const DeviceStatus& device : device_statuses(db, now, 0, kMostDevices)) {
     to_proto(device, overview.add_devices());
   }
-  for (const Event& event : latest_events(db, kEvents)) to_proto(event, overview.add_events());
+  for (const Event& event : latest_warnings(db, kEvents)) to_proto(event, overview.add_events());
+  for (const Alarm& alarm : standing_alarms(db, kAlarms)) to_proto(alarm, overview.add_alarms());
+  overview.set_alarm_count(alarm_count(db));
+  to_proto(queue_status(db, now), overview.mutable_queue());
 }
 
 void chart_throughput(Connection& db, Seconds now, u32 seconds, v1::GetThroughputResponse& chart) {

@@ -27,6 +27,7 @@ void to_proto(const JobStatus& status, v1::Job* out) {
   const Job& job = status.job;
   out->set_id(job.id);
   out->set_state(static_cast<v1::Job::State>(job.state));
+  out->set_paused(job.paused);
   to_proto(job.spec, out->mutable_spec());
   out->set_description(job.description);
   out->set_priority(job.priority);
@@ -50,6 +51,7 @@ void to_proto(const DeviceStatus& device, v1::Device* out) {
   out->set_worker_name(device.worker);
   out->set_program_version(device.program_version);
   out->set_state(static_cast<v1::Device::State>(device.state));
+  out->set_draining(device.draining);
   out->set_last_seen(device.last_seen.count());
   write_amount(device.rate, out->mutable_rate());
   out->set_units(device.units);
@@ -69,6 +71,23 @@ void to_proto(const SetAsideUnit& unit, v1::SetAsideUnit* out) {
 void to_proto(const Event& event, v1::Event* out) {
   out->set_time(event.time.count());
   out->set_text(event.text);
+}
+
+void to_proto(const Alarm& alarm, v1::Alarm* out) {
+  out->set_time(alarm.time.count());
+  out->set_kind(alarm.kind);
+  out->set_subject(alarm.subject);
+  out->set_cause(alarm.cause);
+}
+
+void to_proto(const QueueStatus& queue, v1::Queue* out) {
+  out->set_active(queue.active);
+  out->set_paused(queue.paused);
+  out->set_stalled(queue.stalled);
+  out->set_finished(queue.finished);
+  write_amount(queue.left, out->mutable_left());
+  out->set_speed(queue.speed);
+  if (const auto left = queue.time_left()) out->set_seconds_left(left->count());
 }
 
 }  // namespace bydiv

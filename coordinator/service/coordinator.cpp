@@ -73,7 +73,7 @@ struct Coordinator::Parts {
       : credentials(options.listener ? port_credentials(*options.listener) : nullptr),
         store(options.database,
               options.read_only ? Connection::Access::kReadOnly : Connection::Access::kReadWrite),
-        scheduler(store, options.settings, options.clock, options.embedded),
+        scheduler(store, options.settings, options.clocks, options.embedded),
         faults(scheduler),
         workers(make_lane(threads_for_workers(), scheduler.work_changed())),
         operators(make_lane(kThreadsForOperators, scheduler.jobs_have_news())),

@@ -35,7 +35,7 @@ struct CoordinatorOptions {
   bool embedded = false;
   std::optional<Listener> listener = {};  // without one, no port is opened
   Settings settings = {};
-  Clock clock = unix_time;
+  Clocks clocks = {};
 };
 
 class Coordinator {

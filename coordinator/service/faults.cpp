@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "coordinator/scheduler.h"
+#include "coordinator/store/history.h"
 
 namespace bydiv {
 namespace {
@@ -47,7 +48,9 @@ void Faults::raise_alarm(const std::string& cause) {
     if (!told_at_.emplace(cause, now).second) return;
   }
   try {
-    scheduler_.change([&](Transaction& tx) { record_event(tx, cause); });
+    scheduler_.change([&](Transaction& tx) {
+      bydiv::raise_alarm(tx, {"fault", "coordinator", cause});
+    });
   } catch (const std::exception& error) {
     spdlog::error("{}; this alarm could not be stored: {}", cause, error.what());
   }

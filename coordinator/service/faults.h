@@ -23,7 +23,7 @@ class Faults {
   // is a defect or a damaged database: it is INTERNAL, and raises an alarm.
   [[nodiscard]] grpc::Status status_of(const std::exception& error);
 
-  // Logs the cause and stores it for `status`. The same cause is told at most once a minute.
+  // Raises an alarm of the kind "fault". The same cause costs at most one write a minute.
   void raise_alarm(const std::string& cause);
 
  private:

@@ -4,6 +4,7 @@
 #include "common/limits.h"
 #include "common/math/numbers.h"
 #include "coordinator/jobs/job_factors.h"
+#include "coordinator/queries/fleet_history.h"
 #include "coordinator/queries/status_messages.h"
 #include "coordinator/scheduler.h"
 #include "coordinator/service/services.h"
@@ -17,6 +18,7 @@ namespace bydiv {
 namespace {
 
 constexpr i64 kStatusRowsPerPage = 1000;
+constexpr size_t kJobsShown = 20;
 constexpr size_t kJobFactorsPerPage = 50'000;
 constexpr size_t kBackupBytesPerMessage = 1 << 20;
 
@@ -49,7 +51,14 @@ void read_status_page(Connection& db, Seconds now, const v1::GetStatusRequest& r
   page.set_revision(1);
   if (!token.empty()) return;
   for (const SetAsideUnit& unit : set_aside_units(db, 100)) to_proto(unit, page.add_set_aside());
-  for (const Event& event : latest_events(db, 20)) to_proto(event, page.add_events());
+  for (const Event& event : latest_warnings(db, 20)) to_proto(event, page.add_events());
+  for (const Alarm& alarm : standing_alarms(db, kStatusRowsPerPage))
+    to_proto(alarm, page.add_alarms());
+  page.set_alarm_count(alarm_count(db));
+  if (!request.with_queue()) return;
+  to_proto(queue_status(db, now), page.mutable_queue());
+  for (const i64 id : queued_jobs(db, kJobsShown))
+    to_proto(job_status(db, id), page.add_queued_jobs());
 }
 
 // Returns whether there is anything to tell.
@@ -70,13 +79,45 @@ bool read_job_news(Connection& db, const v1::WatchJobRequest& request, v1::Watch
 void read_job_factors(Connection& db, const v1::ListJobFactorsRequest& request,
                       v1::ListJobFactorsResponse& response) {
   const auto token = read_page_token(request.page_token(), kMaxU64, kMaxU256);
-  const FactorPage page =
-      job_factors(db, load_job(db, static_cast<i64>(request.job())),
-                  {static_cast<u64>(token.first), token.second}, kJobFactorsPerPage);
+  const JobStatus status = job_status(db, static_cast<i64>(request.job()));
+  to_proto(status, response.mutable_job());
+  const FactorPage page = job_factors(db, status.job, {static_cast<u64>(token.first), token.second},
+                                      kJobFactorsPerPage);
   to_proto(page.factors, response.mutable_factors());
   if (page.next) {
     response.set_next_page_token(fmt::format("{}:{}", page.next->exponent, page.next->divisor));
   }
+}
+
+Steering steering_of(const v1::SteerJobsRequest& request) {
+  using Request = v1::SteerJobsRequest;
+  static_assert(Request::ACTION_RESUME == 1 + int(Steering::Action::kResume));
+  static_assert(Request::ACTION_CANCEL == 1 + int(Steering::Action::kCancel));
+  static_assert(Request::ACTION_SET_PRIORITY == 1 + int(Steering::Action::kSetPriority));
+  if (request.action() == Request::ACTION_UNSPECIFIED ||
+      !Request::Action_IsValid(request.action())) {
+    throw InputError("unknown action");
+  }
+  if (request.all() != request.jobs().empty() ||
+      std::cmp_greater(request.jobs_size(), kMaxSteeredJobs)) {
+    throw InputError(fmt::format("give either 1 to {} jobs, or all", kMaxSteeredJobs));
+  }
+  Steering steering{.action = static_cast<Steering::Action>(request.action() - 1),
+                    .priority = request.priority()};
+  if (!request.all()) steering.jobs.emplace(request.jobs().begin(), request.jobs().end());
+  return steering;
+}
+
+void answer_steering(Scheduler& scheduler, const v1::SteerJobsRequest& request,
+                     v1::SteerJobsResponse& response) {
+  const Steering steering = steering_of(request);
+  const std::vector<i64> changed = scheduler.steer(steering);
+  response.set_changed(changed.size());
+  std::vector<i64> shown = steering.jobs.value_or(changed);
+  shown.resize(std::min(shown.size(), kJobsShown));
+  scheduler.store().read([&](Connection& db) {
+    for (const i64 id : shown) to_proto(job_status(db, id), response.add_jobs());
+  });
 }
 
 // Gathers the messages of one Submit, and then enters the job.
@@ -158,7 +199,25 @@ void add_operator_service(ServiceTable& table, Lane& lane, Scheduler& scheduler)
     store.read([&](Connection& db) { read_job_factors(db, request, response); });
   });
   service.unary(&Service::RequestCancel, [&](const auto& request, auto& response) {
-    to_proto(scheduler.cancel(static_cast<i64>(request.job())), response.mutable_job());
+    const auto job = static_cast<i64>(request.job());
+    scheduler.steer({Steering::Action::kCancel, {{job}}});
+    store.read([&](Connection& db) { to_proto(job_status(db, job), response.mutable_job()); });
+  });
+  service.unary(&Service::RequestSteerJobs, std::bind_front(answer_steering, std::ref(scheduler)));
+  service.unary(&Service::RequestDrain, [&](const auto& request, auto& response) {
+    const Drained drained = scheduler.drain(request.worker());
+    response.set_devices(static_cast<u32>(drained.leaving));
+    response.set_devices_that_stay(static_cast<u32>(drained.staying));
+  });
+  service.unary(&Service::RequestClearAlarms, [&](const auto& request, auto& response) {
+    const auto most = static_cast<i64>(std::min<u64>(request.most(), INT64_MAX));
+    scheduler.change([&](Transaction& tx) { response.set_alarms(clear_alarms(tx, most)); });
+  });
+  service.unary(&Service::RequestListEvents, [&](const auto& request, auto& response) {
+    store.read([&](Connection& db) { list_events(db, request, response); });
+  });
+  service.unary(&Service::RequestGetFleetReport, [&](const auto& request, auto& response) {
+    store.read([&](Connection& db) { report_fleet(db, scheduler.now(), request, response); });
   });
   service.unary(&Service::RequestRetry, [&](const auto& request, auto& response) {
     response.set_units(static_cast<u32>(scheduler.retry(static_cast<i64>(request.job()))));

@@ -21,7 +21,8 @@ void answer_register(Scheduler& scheduler, const v1::RegisterRequest& request,
   response.set_session(scheduler.register_device(
       {request.worker_name(), request.device_id(), request.device_name(), request.program_version(),
        request.speed(), request.other_arithmetic_speed(),
-       request.has_abilities() ? from_proto(request.abilities()) : Abilities{}}));
+       request.has_abilities() ? from_proto(request.abilities()) : Abilities{},
+       request.can_drain()}));
   response.set_lease_seconds(scheduler.settings().lease.count());
   response.set_report_seconds(scheduler.report_period().count());
 }
@@ -33,7 +34,8 @@ bool answer_acquire(Scheduler& scheduler, const v1::AcquireRequest& request,
                                             {request.held().begin(), request.held().end()});
   if (result.offer) to_proto(*result.offer, response.mutable_lease());
   response.set_idle(result.idle);
-  return result.offer || (result.idle && request.return_when_idle());
+  response.set_drain(result.drain);
+  return result.offer || result.drain || (result.idle && request.return_when_idle());
 }
 
 void answer_report(Scheduler& scheduler, const v1::ReportRequest& request,
@@ -41,6 +43,7 @@ void answer_report(Scheduler& scheduler, const v1::ReportRequest& request,
   const Receipt receipt = scheduler.report(from_proto(request));
   if (receipt.wanted) to_proto(*receipt.wanted, response.mutable_wanted());
   response.mutable_closed()->Add(receipt.closed.begin(), receipt.closed.end());
+  response.set_drain(receipt.drain);
 }
 
 }  // namespace

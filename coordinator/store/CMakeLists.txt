@@ -2,6 +2,7 @@
 bydiv_library(bydiv_store
   SOURCES benchmarks.cpp
           encoding.cpp
+          history.cpp
           owner_lock.cpp
           schema.cpp
           sql.cpp

@@ -26,6 +26,12 @@ struct Settings {
   std::optional<u64> seed = {};
 };
 
+struct Clocks {
+  Clock wall = unix_time;
+  // Time since any start. Nobody can set it, so leases and sessions lapse by it.
+  Clock elapsed = [] { return Seconds(std::chrono::steady_clock::now().time_since_epoch()); };
+};
+
 // Another coordinator owns the database. It can still be opened read-only.
 class DatabaseInUse : public InputError {
  public:

@@ -1,7 +1,6 @@
 #include "coordinator/store/transaction.h"
 
 #include <openssl/rand.h>
-#include <spdlog/spdlog.h>
 
 namespace bydiv {
 
@@ -21,12 +20,5 @@ u64 Random::next() {
 i64 Random::token() { return static_cast<i64>(std::max<u64>(next() >> 1, 1)); }
 
 double Random::fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }
-
-void record_event(Transaction& tx, const std::string& text) {
-  constexpr i64 kEventsKept = 10'000;
-  spdlog::warn("{}", text);
-  tx.db.run("INSERT INTO event (time, text) VALUES (?, ?)", tx.now, text);
-  tx.db.run("DELETE FROM event WHERE id <= ?", tx.db.last_inserted_id() - kEventsKept);
-}
 
 }  // namespace bydiv

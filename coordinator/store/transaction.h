@@ -39,7 +39,4 @@ struct Transaction {
   bool jobs_have_news = false;
 };
 
-// Logs a warning, and keeps it for `status`.
-void record_event(Transaction& tx, const std::string& text);
-
 }  // namespace bydiv

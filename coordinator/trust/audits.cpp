@@ -4,6 +4,7 @@
 
 #include "common/cost.h"
 #include "coordinator/ledger/geometry.h"
+#include "coordinator/store/history.h"
 #include "coordinator/trust/quarantine.h"
 
 namespace bydiv {
@@ -94,7 +95,8 @@ bool should_run(Transaction& tx, const Audit& audit, const Session& session) {
 std::optional<i64> choose_audit(Transaction& tx, const Session& session) {
   Query query = tx.db.query(
       "SELECT id, job_id, unit_id, queued_at, min_speed, first_device_id, second_device_id "
-      "FROM audit WHERE leased = 0 AND (? OR job_id IN own_job) ORDER BY id LIMIT 64",
+      "FROM audit WHERE leased = 0 AND (? OR job_id IN own_job) "
+      "AND NOT (SELECT paused FROM job WHERE job.id = job_id) ORDER BY id LIMIT 64",
       tx.every_job);
   while (query.next()) {
     const Audit audit = read_audit(query);
@@ -193,7 +195,8 @@ void return_audit(Transaction& tx, i64 audit, bool failed) {
   if (failed &&
       tx.db.run("DELETE FROM audit WHERE id = ? AND failures >= ? AND second_device_id IS NULL",
                 audit, kMaxAuditFailures) > 0) {
-    record_event(tx, fmt::format("an audit is given up after {} failed leases", kMaxAuditFailures));
+    record_warning(tx,
+                   fmt::format("an audit is given up after {} failed leases", kMaxAuditFailures));
   }
 }
 
@@ -203,9 +206,11 @@ void settle_audit(Transaction& tx, const Lease& lease) {
     tx.db.run(
         "UPDATE audit SET second_device_id = ?, second_findings = ?, queued_at = ? WHERE id = ?",
         lease.device, lease.slice_findings, tx.now, audit.id);
-    record_event(tx, fmt::format("job {}: {} and {} disagree on {}; a third run will settle it",
-                                 audit.job, describe_device(tx.db, audit.first_device),
-                                 describe_device(tx.db, lease.device), describe(audit.task.block)));
+    record_warning(tx,
+                   fmt::format("job {}: {} and {} disagree on {}; a third run will settle it",
+                               audit.job, describe_device(tx.db, audit.first_device),
+                               describe_device(tx.db, lease.device), describe(audit.task.block)),
+                   {audit.first_device, audit.job});
     return;
   }
   tx.db.run("DELETE FROM audit WHERE id = ?", audit.id);

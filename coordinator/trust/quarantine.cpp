@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include "common/witness_counts.h"
+#include "coordinator/leasing/activity.h"
 #include "coordinator/ledger/geometry.h"
 #include "coordinator/ledger/ledger.h"
-#include "coordinator/store/store.h"
+#include "coordinator/store/history.h"
 #include "coordinator/trust/review.h"
 
 namespace bydiv {
@@ -127,24 +128,29 @@ void quarantine(Transaction& tx, i64 device, const std::string& reason,
   close_leases(tx, "SELECT id FROM lease WHERE device_id = ?", device);
   const size_t units = take_back_units(
       tx, device, tx.db.find<i64>("SELECT good_unit FROM device WHERE id = ?", device).value_or(0));
-  record_event(tx, fmt::format("{} is quarantined: {}. Finished units to be searched again: {}",
-                               describe_device(tx.db, device), reason, units));
+  record_activity(tx, device, {.failures = 1});
+  record_warning(tx,
+                 fmt::format("{} is quarantined: {}. Finished units to be searched again: {}",
+                             describe_device(tx.db, device), reason, units),
+                 {.device = device});
   tx.work_changed = tx.jobs_have_news = true;
 }
 
 i64 lift_quarantine(Transaction& tx, const std::string& name) {
-  if (!tx.db.exists("SELECT 1 FROM device WHERE ?1 IN (uuid, worker)", name)) {
-    throw NotFound(fmt::format("no device or worker is called '{}'", name));
+  i64 lifted = 0;
+  for (const i64 device : devices_called(tx.db, name)) {
+    if (tx.db.run(
+            "UPDATE device SET quarantine_reason = NULL, suspicion = 0, credit = 0, proven = 0, "
+            "checkpoint_unit = good_unit WHERE id = ? AND quarantine_reason IS NOT NULL",
+            device) == 0) {
+      continue;
+    }
+    record_warning(tx,
+                   fmt::format("the quarantine of {} is lifted", describe_device(tx.db, device)),
+                   {.device = device});
+    ++lifted;
   }
-  const auto devices = tx.db.column<i64>(
-      "UPDATE device SET quarantine_reason = NULL, suspicion = 0, credit = 0, proven = 0, "
-      "checkpoint_unit = good_unit WHERE ?1 IN (uuid, worker) AND quarantine_reason IS NOT NULL "
-      "RETURNING id",
-      name);
-  for (const i64 device : devices) {
-    record_event(tx, fmt::format("the quarantine of {} is lifted", describe_device(tx.db, device)));
-  }
-  return static_cast<i64>(devices.size());
+  return lifted;
 }
 
 }  // namespace bydiv

@@ -5,6 +5,7 @@ bydiv_test(coordinator_test
           queries/queries_test.cpp
           scheduler_test.cpp
           simulation_test.cpp
+          steering_test.cpp
           store/store_test.cpp
           trust/number_forms_test.cpp
           trust/trust_test.cpp

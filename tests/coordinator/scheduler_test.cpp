@@ -291,7 +291,7 @@ TEST(Scheduler, AUnitThatKillsItsWorkersIsNotTriedForever) {
 
   const auto alarms = [](Connection& db) { return set_aside_units(db, 10).size(); };
   EXPECT_EQ(rig.store->read(alarms), 1U);
-  rig.scheduler->cancel(job);
+  rig.steer(Steering::Action::kCancel, {job});
   EXPECT_EQ(rig.store->read(alarms), 0U);
 }
 
@@ -301,10 +301,11 @@ TEST(Scheduler, ACancelledJobKeepsWhatWasSearchedAndResumes) {
   const i64 session = rig.enroll("gpu", 1e9);
   const Offer offer = rig.lease(session);
   rig.scheduler->report(Rig::report_of(session, offer, middle_of(offer)));
-  EXPECT_EQ(rig.scheduler->cancel(job).job.state, JobState::kCancelled);
+  rig.steer(Steering::Action::kCancel, {job});
+  EXPECT_EQ(rig.status(job).job.state, JobState::kCancelled);
   EXPECT_FALSE(rig.scheduler->report(Rig::report_of(session, offer)).wanted);
   EXPECT_TRUE(rig.scheduler->acquire(session, {}).idle);
-  EXPECT_THROW(rig.scheduler->cancel(99), NotFound);
+  EXPECT_THROW(rig.steer(Steering::Action::kCancel, {99}), NotFound);
   rig.submit({kShortLevel});
   EXPECT_EQ(region_of_offers(rig.drain({session})),
             Region({kShortLevel.exponents, Range::bits(39, 40)}));

@@ -121,7 +121,7 @@ std::map<std::string, int> simulate(u64 seed) {
       jobs[id] = spec;
       if (dice.between(0, 5) > 0) return;
       simulation.as_operator(Seconds(dice.between(0, 30)), [&, id, spec] {
-        rig.scheduler->cancel(id);
+        rig.steer(Steering::Action::kCancel, {id});
         simulation.as_operator(Seconds(dice.between(0, 30)), [&, spec] { rig.submit(spec); });
       });
     });

@@ -28,7 +28,8 @@ void Rig::restart(bool embedded) {
   if (!store) store = std::make_unique<Store>(file_);
   settings_.seed = settings_.seed.value_or(0) + 1;  // or it would repeat its tokens
   scheduler = std::make_unique<Scheduler>(
-      *store, settings_, [this] { return now; }, embedded);
+      *store, settings_, Clocks{[this] { return now + clock_error; }, [this] { return now; }},
+      embedded);
   scheduler->tick();
 }
 
@@ -49,6 +50,10 @@ i64 Rig::submit(JobSpec spec, int priority) {
   ExponentSet list;
   list.append(std::exchange(spec.block.exponents.listed, {}));
   return scheduler->submit(Submission(std::move(spec), std::move(list), priority)).status.job.id;
+}
+
+void Rig::steer(Steering::Action action, std::vector<i64> jobs, int priority) {
+  scheduler->steer({action, std::move(jobs), priority});
 }
 
 i64 Rig::enroll(const std::string& name, double speed, double other_speed) {
@@ -110,7 +115,9 @@ std::string Rig::quarantine_reason(const std::string& device) {
 }
 
 i64 Rig::number(const std::string& sql) {
-  return store->read([&](Connection& db) { return db.find<i64>(sql).value_or(0); });
+  const auto value = store->read([&](Connection& db) { return db.find<i64>(sql); });
+  if (!value) throw std::runtime_error("no row, or NULL, from: " + sql);
+  return *value;
 }
 
 std::vector<Block> Rig::blocks(const std::string& table) {

@@ -31,6 +31,7 @@ class Rig {
   void set_disk_full(bool full);
 
   i64 submit(JobSpec spec, int priority = 0);  // a list may be in the block
+  void steer(Steering::Action action, std::vector<i64> jobs, int priority = 0);
   i64 enroll(const std::string& name, double speed, double other_speed = 0);
   // Throws if there is nothing to lease.
   Offer lease(i64 session, const std::vector<i64>& held = {});
@@ -46,6 +47,7 @@ class Rig {
   [[nodiscard]] JobStatus status(i64 job);
   [[nodiscard]] std::vector<Hit> factors(i64 job);
   [[nodiscard]] std::string quarantine_reason(const std::string& device);
+  // Throws if the query gives no row, or NULL.
   [[nodiscard]] i64 number(const std::string& sql);
   // The blocks in a table, which may have a WHERE clause.
   [[nodiscard]] std::vector<Block> blocks(const std::string& table);
@@ -53,6 +55,7 @@ class Rig {
   void expect_sound();
 
   Seconds now{1'800'000'000};
+  Seconds clock_error{};  // by how much the system's clock is ahead of `now`
   std::unique_ptr<Store> store;
   std::unique_ptr<Scheduler> scheduler;
 

@@ -209,7 +209,8 @@ void Simulation::tick() {
   (void)serve([this]() -> Reply {
     rig_.scheduler->tick();
     // The operator queues again what bad luck has set aside.
-    const i64 stalled = rig_.number("SELECT id FROM jobs WHERE state = 'stalled'");
+    const i64 stalled =
+        rig_.number("SELECT coalesce(min(id), 0) FROM jobs WHERE state = 'stalled'");
     if (stalled != 0) rig_.scheduler->retry(stalled);
     return nullptr;
   });

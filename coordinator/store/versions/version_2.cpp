@@ -68,6 +68,51 @@ ALTER TABLE session ADD COLUMN divisor_bits INTEGER NOT NULL DEFAULT 128;
 
 // Pausing, draining, alarms and the fleet's history.
 constexpr char kSteeringTables[] = R"sql(
+-- A paused job keeps its state, and no device gets any of it.
+ALTER TABLE job ADD COLUMN paused INTEGER NOT NULL DEFAULT 0;
+DROP INDEX job_by_turn;
+CREATE INDEX job_by_turn ON job (state, paused, priority DESC);
+
+ALTER TABLE session ADD COLUMN can_drain INTEGER NOT NULL DEFAULT 0;  -- it exits on request
+ALTER TABLE session ADD COLUMN draining INTEGER NOT NULL DEFAULT 0;   -- it gets no more work
+
+ALTER TABLE event ADD COLUMN routine INTEGER NOT NULL DEFAULT 0;  -- otherwise it is a warning
+ALTER TABLE event ADD COLUMN worker TEXT;
+ALTER TABLE event ADD COLUMN job_id INTEGER;
+CREATE INDEX event_by_level ON event (routine);
+
+-- What has gone wrong, until an operator clears it.
+CREATE TABLE alarm (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  time REAL NOT NULL,
+  kind TEXT NOT NULL,
+  subject TEXT NOT NULL,
+  cause TEXT NOT NULL,
+  UNIQUE (subject, kind, cause)
+) STRICT;
+
+-- What a device did in an hour or a day, beside the work in work_period.
+CREATE TABLE activity (
+  seconds INTEGER NOT NULL,
+  start INTEGER NOT NULL,
+  device_id INTEGER NOT NULL,
+  online_seconds REAL NOT NULL,
+  audit_seconds REAL NOT NULL,
+  failures INTEGER NOT NULL,
+  PRIMARY KEY (seconds, start, device_id)
+) STRICT, WITHOUT ROWID;
+
+DROP VIEW jobs;
+CREATE VIEW jobs AS
+SELECT id, description,
+       CASE WHEN paused THEN 'paused' WHEN state = 0 THEN 'active' WHEN state = 1 THEN 'done'
+            WHEN state = 2 THEN 'cancelled' ELSE 'stalled' END AS state,
+       priority, ghz_days, factor_count AS new_factors, witness_count,
+       (SELECT count(*) FROM lease WHERE job_id = job.id) AS open_leases,
+       (SELECT count(*) FROM piece WHERE job_id = job.id AND state = 2) AS set_aside_units,
+       datetime(submitted_at, 'unixepoch') AS submitted_at,
+       datetime(iif(state = 1, finished_at, NULL), 'unixepoch') AS finished_at
+FROM job;
 )sql";
 
 // Lines of work files, and their results.
