@@ -1,7 +1,7 @@
 #include "coordinator/report_entry.h"
 
 #include "coordinator/leasing/progress.h"
-#include "coordinator/ledger/factors.h"
+#include "coordinator/trust/disproof.h"
 #include "coordinator/trust/quarantine.h"
 #include "coordinator/trust/review.h"
 
@@ -17,15 +17,10 @@ std::optional<Tally> current_tally(const Lease& lease, const Report& report,
   return tally_of(lease, *fresh, report.findings);
 }
 
-void store_factors(Transaction& tx, const CheckedReport& checked, const std::optional<Lease>& lease,
-                   const std::optional<Session>& session) {
-  const Provenance provenance{tx.now, session ? session->worker : "unknown",
-                              lease ? std::optional(lease->job) : std::nullopt,
-                              checked.prime_exponents, checked.form};
-  if (insert_factors(tx.db, checked.true_factors, provenance) > 0) tx.jobs_have_news = true;
-  if (lease && !checked.true_factors.empty()) {
-    review_closed(tx, call_off_above(tx, lease->job, checked.true_factors));
-  }
+// Why the tally's positions cannot have been searched honestly, if the database already shows it.
+std::optional<std::string> fault_of_tally(Connection& db, const Lease& lease, const Tally& tally) {
+  if (auto shortage = witness_shortage(lease, tally)) return shortage;
+  return missed_factor(db, lease, tally);
 }
 
 EnteredReport receipt_for(Transaction& tx, const Report& report, i64 session) {
@@ -42,22 +37,34 @@ EnteredReport receipt_for(Transaction& tx, const Report& report, i64 session) {
 
 EnteredReport enter_report(Transaction& tx, const Report& report, const CheckedReport& checked) {
   auto lease = find_lease(tx.db, report.lease);
-  auto session = find_session(tx.db, lease ? lease->session : report.session);
+  const std::optional<i64> job = lease ? std::optional(lease->job) : std::nullopt;
+  const i64 session_id = lease ? lease->session : report.session;
+  auto session = find_session(tx.db, session_id);
   if (session) keep_online(tx, *session);
+
+  // Factors go first, while the ledger still shows what was recorded without them. A record that
+  // they disprove can take this lease with it.
+  if (enter_factors(tx, checked.true_factors,
+                    {tx.now, session ? session->worker : "unknown", job, checked.prime_exponents,
+                     checked.form}) > 0) {
+    lease = find_lease(tx.db, report.lease);
+  }
 
   // Check what only the database can show.
   const auto tally = lease ? current_tally(*lease, report, checked) : std::nullopt;
-  const auto fault = lease && tally ? disproof(tx, *lease, *tally) : checked.fault;
+  const auto fault = lease && tally ? fault_of_tally(tx.db, *lease, *tally) : checked.fault;
 
   // Enter.
   if (lease && session && !fault)
     review_closed(tx, enter_progress(tx, *lease, *session, report, tally));
-  store_factors(tx, checked, lease, session);
+  if (job && !checked.true_factors.empty()) {
+    review_closed(tx, call_off_above(tx, *job, checked.true_factors));
+  }
 
   // Judge.
   if (session && fault && !session->quarantine_reason) quarantine(tx, session->device, *fault);
   if (session) quarantine_if_suspect(tx, session->device);
-  return receipt_for(tx, report, lease ? lease->session : report.session);
+  return receipt_for(tx, report, session_id);
 }
 
 }  // namespace bydiv

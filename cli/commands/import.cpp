@@ -17,6 +17,9 @@ constexpr size_t kWideFactorsPerCall = 100;  // the largest take half a second t
 
 class Importer {
  public:
+  // A coordinator in this process logs its alarms itself.
+  explicit Importer(bool logs_alarms) : logs_alarms_(logs_alarms) {}
+
   void read(const std::string& path) {
     constexpr u64 kClaimsPerNotice = 1'000'000;
     u64 claims = 0;
@@ -67,6 +70,7 @@ class Importer {
     output.field("new_factors", new_factors_);
     output.field("ranges", ranges_);
     output.field("new_ranges", new_ranges_);
+    output.field("alarms", alarms_);
     output.finish();
   }
 
@@ -75,6 +79,10 @@ class Importer {
     v1::ImportResponse response = client.unary(&ResultStub::Import, request);
     new_factors_ += response.new_factors();
     new_ranges_ += response.new_ranges();
+    for (const v1::Alarm& alarm : response.alarms()) {
+      if (logs_alarms_) spdlog::warn("{}: {}: {}", alarm.kind(), alarm.subject(), alarm.cause());
+      ++alarms_;
+    }
     return response;
   }
 
@@ -99,6 +107,7 @@ class Importer {
     }
   }
 
+  bool logs_alarms_;
   ImportSpool spool_;
   ClaimCounts counts_;
   u64 factors_ = 0;
@@ -107,6 +116,7 @@ class Importer {
   u64 refused_ = 0;
   u64 new_factors_ = 0;
   u64 new_ranges_ = 0;
+  u64 alarms_ = 0;
 };
 
 void run_import(const Arguments& arguments) {
@@ -118,7 +128,7 @@ void run_import(const Arguments& arguments) {
   if (where.remote || std::filesystem::exists(where.database, unknown)) {
     target.emplace(where, Endpoint::Access::kCreate);
   }
-  Importer importer;
+  Importer importer(where.remote.has_value());
   importer.read(arguments.text("FILE"));
   if (!target) target.emplace(where, Endpoint::Access::kCreate);
   importer.send(OperatorClient(target->connection()));

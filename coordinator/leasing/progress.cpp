@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "common/cost.h"
-#include "common/verifier.h"
 #include "common/witness_counts.h"
 #include "coordinator/leasing/activity.h"
 #include "coordinator/ledger/factors.h"
@@ -51,24 +50,12 @@ void renew(Transaction& tx, Lease& lease, const Session& holder, const Report& r
 
 }  // namespace
 
-std::optional<std::string> disproof(Transaction& tx, const Lease& lease, const Tally& tally) {
-  if (!tally.block) return std::nullopt;
+std::optional<std::string> witness_shortage(const Lease& lease, const Tally& tally) {
   const i64 seen = lease.seen + tally.seen;
   const double expected = lease.expected + tally.expected;
-  if (implausibly_few(seen, expected)) {
-    return fmt::format("it reported {} witnesses where {:.0f} were expected, in {}", seen, expected,
-                       describe(lease.task.block));
-  }
-  // A band of the stepper would have all its exponents' factors read again at every report.
-  if (lease.cut == Cut::kRange && !is_single(*tally.block)) return std::nullopt;
-  for (const Hit& known : factors_in(tx.db, *tally.block)) {
-    if (!std::ranges::binary_search(tally.findings.factors, known) &&
-        check_factor(known, tally.block->form) == Verdict::kValid) {
-      return fmt::format("it missed the known factor {} of {}", known.divisor,
-                         tally.block->form.number_of(known.divisor, known.exponent));
-    }
-  }
-  return std::nullopt;
+  if (!tally.block || !implausibly_few(seen, expected)) return std::nullopt;
+  return fmt::format("it reported {} witnesses where {:.0f} were expected, in {}", seen, expected,
+                     describe(lease.task.block));
 }
 
 ClosedLeases enter_progress(Transaction& tx, Lease& lease, Session& holder, const Report& report,

@@ -5,10 +5,8 @@
 
 namespace bydiv {
 
-// Why the tally's positions cannot have been searched honestly, if the database already shows it:
-// far too few witnesses, or a known factor that is missing.
-[[nodiscard]] std::optional<std::string> disproof(Transaction& tx, const Lease& lease,
-                                                  const Tally& tally);
+// The reason to quarantine the device if, with the tally, the lease has far too few witnesses.
+[[nodiscard]] std::optional<std::string> witness_shortage(const Lease& lease, const Tally& tally);
 
 // Moves the lease on by the tally, if the report has one, and renews it. Closes the lease if it is
 // finished, or if the report ends it.

@@ -4,4 +4,5 @@ bydiv_library(bydiv_ledger
           factors.cpp
           geometry.cpp
           ledger.cpp
+          written_results.cpp
   PUBLIC bydiv_store)

@@ -180,8 +180,8 @@ void add_coverage(Connection& db, const Block& block, Source source) {
   for (Block& gap : subtract_coverage(block, rows)) insert_merged(db, std::move(gap), source);
 }
 
-void remove_coverage(Connection& db, const Block& block) {
-  carve(db, rows_on_axis(db, block), block, Source::kSearched);
+void remove_coverage(Connection& db, const Block& block, Source source) {
+  carve(db, rows_on_axis(db, block), block, source);
 }
 
 std::vector<Coverage> coverage_near(Connection& db, const Block& block, size_t limit) {

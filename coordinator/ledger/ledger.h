@@ -31,8 +31,8 @@ struct RowSummary {
 // Searched coverage replaces imported coverage, never the reverse. Adding twice changes nothing.
 void add_coverage(Connection& db, const Block& block, Source source);
 
-// Takes the block out of the searched coverage on its axis.
-void remove_coverage(Connection& db, const Block& block);
+// Takes the block out of the coverage from `source` on its axis.
+void remove_coverage(Connection& db, const Block& block, Source source = Source::kSearched);
 
 // The rows, of both axes, whose span and range meet the block's. Their lists may still miss it.
 // Stops at `limit` rows.

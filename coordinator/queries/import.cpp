@@ -7,7 +7,9 @@
 #include "common/wide_factor.h"
 #include "coordinator/ledger/factors.h"
 #include "coordinator/ledger/ledger.h"
+#include "coordinator/queries/status_messages.h"
 #include "coordinator/store/stored_number.h"
+#include "coordinator/trust/disproof.h"
 #include "proto/bydiv/v1/results.pb.h"
 #include "proto/convert.h"
 
@@ -78,18 +80,18 @@ i64 insert_wide_factors(Connection& db, const std::vector<WideHit>& hits,
 
 void add_trusted_range(Connection& db, const TrustedRange& range, u32 index,
                        v1::ImportResponse& response) {
-  const std::vector<Hit> known = factors_in(db, range.block);
-  for (const Hit& hit : known) {
-    if (std::ranges::count(range.factors, hit.divisor) > 0) continue;
+  if (const auto missing = accept_imported_factors(db, range.block, range.factors)) {
     auto& contradiction = *response.add_contradictions();
     contradiction.set_index(index);
-    to_proto(hit.divisor, contradiction.mutable_factor());
+    to_proto(missing->divisor, contradiction.mutable_factor());
     return;
   }
   // Covered without its factor, the range would hide that factor from every later search.
   for (const u256 factor : range.factors) {
     const Hit hit{range.block.exponents.span.first, factor};
-    if (holds(range.block, hit) && !std::ranges::binary_search(known, hit)) {
+    if (holds(range.block, hit) &&
+        !db.exists("SELECT 1 FROM factor WHERE exponent = ? AND divisor = ?", hit.exponent,
+                   factor)) {
       throw InputError(
           fmt::format("factor {} of M{} must be imported before its range", factor, hit.exponent));
     }
@@ -101,26 +103,39 @@ void add_trusted_range(Connection& db, const TrustedRange& range, u32 index,
 
 }  // namespace
 
-void import_results(Store& store, Seconds now, const v1::ImportRequest& request,
+void import_results(Scheduler& scheduler, const v1::ImportRequest& request,
                     v1::ImportResponse& response) {
   if (static_cast<size_t>(std::max(request.wide_factors_size(), request.ranges_size())) >
       kMaxItemsPerMessage) {
     throw InputError("too many wide factors or ranges in one message");
   }
-  const std::vector<Hit> hits = from_proto(request.factors());
+  std::vector<Hit> hits = from_proto(request.factors());
   for (const Hit& hit : hits) require_valid(check_factor(hit), hit.exponent, hit.divisor);
   std::vector<WideHit> wide_hits;
-  std::ranges::transform(request.wide_factors(), std::back_inserter(wide_hits), checked_wide_hit);
+  for (const v1::WideFactor& message : request.wide_factors()) {
+    // One that a range can hold goes the way of the others, to be held against the ledger.
+    WideHit hit = checked_wide_hit(message);
+    if (fits_u256(hit.divisor)) {
+      hits.push_back({hit.exponent, from_big(hit.divisor)});
+    } else {
+      wide_hits.push_back(std::move(hit));
+    }
+  }
   std::vector<TrustedRange> ranges;
   std::ranges::transform(request.ranges(), std::back_inserter(ranges), checked_range);
 
   // Tested here, where no other writer waits for it.
-  const Provenance provenance{.found_at = now,
+  const Provenance provenance{.found_at = scheduler.now(),
                               .worker = kImportWorker,
                               .prime_exponents = std::ranges::all_of(
                                   hits, [](const Hit& hit) { return is_prime(hit.exponent); })};
-  store.write([&](Connection& db) {
-    const i64 narrow = insert_factors(db, hits, provenance);
+  scheduler.change([&](Transaction& tx) {
+    Connection& db = tx.db;
+    const i64 last_alarm = last_alarm_id(db);
+    const i64 narrow = enter_factors(tx, hits, provenance);
+    for (const Alarm& alarm : standing_alarms(db, kMaxItemsPerMessage, last_alarm)) {
+      to_proto(alarm, response.add_alarms());
+    }
     response.set_new_factors(narrow + insert_wide_factors(db, wide_hits, provenance));
     for (u32 i = 0; i < ranges.size(); ++i) add_trusted_range(db, ranges[i], i, response);
   });

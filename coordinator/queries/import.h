@@ -1,7 +1,7 @@
 // Results of other programs: factors, which are verified, and ranges, which are taken on trust.
 #pragma once
 
-#include "coordinator/store/store.h"
+#include "coordinator/scheduler.h"
 
 namespace bydiv {
 namespace v1 {
@@ -10,8 +10,9 @@ class ImportResponse;
 }  // namespace v1
 
 // Stores all of the request or, if any factor is false, none: that is an InputError. A range is
-// left out if a known factor contradicts it.
-void import_results(Store& store, Seconds now, const v1::ImportRequest& request,
+// left out if a known factor contradicts it, and withdrawn if it is on record and a new factor
+// does.
+void import_results(Scheduler& scheduler, const v1::ImportRequest& request,
                     v1::ImportResponse& response);
 
 }  // namespace bydiv

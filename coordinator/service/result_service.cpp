@@ -24,7 +24,7 @@ void add_result_service(ServiceTable& table, Lane& lane, Scheduler& scheduler) {
   read(&Service::RequestListFactors, list_factors);
   read(&Service::RequestListCoverage, list_coverage);
   service.unary(&Service::RequestImport, [&](const auto& request, auto& response) {
-    import_results(scheduler.store(), scheduler.now(), request, response);
+    import_results(scheduler, request, response);
   });
 
   service.unary(&Service::RequestSubmitAssignments, [&](const auto& request, auto& response) {

@@ -1,8 +1,10 @@
-# Whether to believe a device: audits, quarantine and `verify`.
+# Whether to believe a device: audits, disproof, quarantine and `verify`.
 bydiv_library(bydiv_trust
   SOURCES audits.cpp
+          disproof.cpp
           quarantine.cpp
           review.cpp
           verify.cpp
+          withdrawal.cpp
   PUBLIC bydiv_leasing
   PRIVATE PkgConfig::GMP)

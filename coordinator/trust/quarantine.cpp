@@ -4,10 +4,9 @@
 
 #include "common/witness_counts.h"
 #include "coordinator/leasing/activity.h"
-#include "coordinator/ledger/geometry.h"
-#include "coordinator/ledger/ledger.h"
 #include "coordinator/store/history.h"
 #include "coordinator/trust/review.h"
+#include "coordinator/trust/withdrawal.h"
 
 namespace bydiv {
 namespace {
@@ -27,62 +26,12 @@ void add_credit(Transaction& tx, i64 device, double credit) {
       device, kCreditForCheckpoint);
 }
 
-struct JobOutline {
-  i64 id = 0;
-  Form form;
-  bool uses_ledger = false;
-  Interval<u64> exponents{};
-};
-
-// No index finds the jobs that meet a unit, so they are read once for all units.
-std::vector<JobOutline> outline_jobs(Connection& db) {
-  std::vector<JobOutline> jobs;
-  for (Query query = db.query(
-           "SELECT id, form, witness_bits IS NULL, exponent_first, exponent_last FROM job");
-       query.next();) {
-    JobOutline& job = jobs.emplace_back();
-    query.read(job.id, job.form, job.uses_ledger, job.exponents);
-  }
-  return jobs;
-}
-
-// Any job that reads the ledger may have relied on the unit.
-void queue_again(Transaction& tx, const Unit& unit, const std::vector<JobOutline>& jobs) {
-  const Block& block = unit.task.block;
-  const Interval<u64> span = block.exponents.span;
-  for (const auto& [id, form, uses_ledger, exponents] : jobs) {
-    if (form != block.form || !intersect(exponents, span)) continue;
-    if (!uses_ledger && id != unit.job) continue;
-    const Job job = load_job(tx.db, id);
-    const auto range = outer_range(block.range, job.spec.block.range.axis, span, form);
-    if (!range) continue;
-    for_each_job_part(tx.db, job, span, [&](const Block& part) {
-      if (const auto lost = overlap(part, {block.exponents, *range, block.form})) {
-        enqueue(tx, job, *lost);
-      }
-    });
-    update_job_state(tx, id);
-  }
-}
-
 // Returns the number of units.
 size_t take_back_units(Transaction& tx, i64 device, i64 after) {
-  close_leases(tx,
-               "SELECT lease.id FROM audit JOIN lease ON audit_id = audit.id "
-               "WHERE first_device_id = ? AND unit_id > ?",
-               device, after);
-  tx.db.run("DELETE FROM audit WHERE first_device_id = ? AND unit_id > ?", device, after);
   const auto ids =
       tx.db.column<i64>("SELECT id FROM unit WHERE device_id = ? AND id > ?", device, after);
-  const std::vector<JobOutline> jobs = outline_jobs(tx.db);
-  for (const i64 id : ids) {
-    const Unit unit = load_unit(tx.db, id);
-    remove_coverage(tx.db, unit.task.block);
-    tx.db.run("UPDATE job SET witness_count = witness_count - ? WHERE id = ?", unit.witness_count,
-              unit.job);
-    tx.db.run("DELETE FROM unit WHERE id = ?", id);
-    queue_again(tx, unit, jobs);
-  }
+  Withdrawal withdrawal(tx);
+  for (const i64 id : ids) withdrawal.withdraw_unit(id);
   return ids.size();
 }
 
@@ -130,8 +79,9 @@ void quarantine(Transaction& tx, i64 device, const std::string& reason,
       tx, device, tx.db.find<i64>("SELECT good_unit FROM device WHERE id = ?", device).value_or(0));
   record_activity(tx, device, {.failures = 1});
   record_warning(tx,
-                 fmt::format("{} is quarantined: {}. Finished units to be searched again: {}",
-                             describe_device(tx.db, device), reason, units),
+                 fmt::format("{} is quarantined: {}. Finished units to be searched again: {}{}",
+                             describe_device(tx.db, device), reason, units,
+                             units > 0 ? ". Any result line from them is void until then" : ""),
                  {.device = device});
   tx.work_changed = tx.jobs_have_news = true;
 }

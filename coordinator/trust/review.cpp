@@ -1,6 +1,7 @@
 #include "coordinator/trust/review.h"
 
 #include "coordinator/trust/audits.h"
+#include "coordinator/trust/disproof.h"
 #include "coordinator/trust/quarantine.h"
 
 namespace bydiv {
@@ -15,6 +16,10 @@ void review_closed(Transaction& tx, const ClosedLeases& closed) {
       queue_audit(tx, lease, lease.searched_block().value(), *unit);
     }
     update_job_state(tx, lease.job);
+  }
+  // Last, because a quarantine deletes units that the loop above would still use.
+  for (const ClosedLease& each : closed) {
+    if (each.unit) check_closed_band(tx, each.lease, *each.unit);
   }
 }
 

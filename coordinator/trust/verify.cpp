@@ -16,6 +16,7 @@
 #include "coordinator/ledger/ledger.h"
 #include "coordinator/store/store.h"
 #include "coordinator/store/stored_number.h"
+#include "coordinator/trust/disproof.h"
 
 namespace bydiv {
 namespace {
@@ -284,7 +285,12 @@ class Verification {
         throw Flaw("it overlaps row {}", other.id);
       }
     }
-    if (imported) return;
+    if (imported) {
+      const std::optional<Hit> factor = factor_unknown_to_imports(db_, block);
+      if (!factor) return;
+      throw Flaw("{} was imported without the factor {} of {}", describe(block), factor->divisor,
+                 block.form.name(factor->exponent));
+    }
     for (const Block& gap : uncovered(evidence, block)) {
       if (could_hold_factor(gap)) throw Flaw("no unit on record searched {}", describe(gap));
     }

@@ -8,6 +8,7 @@ bydiv_test(coordinator_test
           steering_test.cpp
           store/store_test.cpp
           trust/number_forms_test.cpp
+          trust/disproof_test.cpp
           trust/trust_test.cpp
           trust/verify_test.cpp
           trust/witness_counts_test.cpp

@@ -1,5 +1,6 @@
 bydiv_test(integration_test
   SOURCES devices_test.cpp
+          disproof_test.cpp
           files_test.cpp fleet_test.cpp refusals_test.cpp released_databases_test.cpp search_test.cpp
           number_forms_test.cpp
           steering_test.cpp

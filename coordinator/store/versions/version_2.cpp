@@ -115,6 +115,40 @@ SELECT id, description,
 FROM job;
 )sql";
 
+// What a factor can disprove: imported ranges, and the result lines that have been written.
+constexpr char kDisproofTables[] = R"sql(
+-- The factors that imported ranges came with. Any other factor in such a range contradicts it.
+CREATE TABLE imported_range_factor (
+  exponent ANY NOT NULL,
+  divisor ANY NOT NULL,
+  PRIMARY KEY (exponent, divisor)
+) STRICT, WITHOUT ROWID;
+
+-- One row. The factors of earlier batches were stored by version 1, which kept no such list.
+CREATE TABLE first_checked_batch (id INTEGER NOT NULL) STRICT;
+INSERT INTO first_checked_batch SELECT coalesce(max(id), 0) + 1 FROM batch;
+
+CREATE INDEX unit_of_lattice ON unit (exponent_first) WHERE method = 2;
+CREATE INDEX audit_by_unit ON audit (unit_id);
+
+-- What result lines have been written or exported for. Version 1 wrote one for each finished
+-- assignment.
+CREATE TABLE written_result (
+  id INTEGER PRIMARY KEY,
+  written_at REAL NOT NULL,
+  destination TEXT NOT NULL,
+  {block},
+  UNIQUE (exponent_first, exponent_last, range_first, range_last, form, axis, selection, listed,
+          destination)
+) STRICT;
+CREATE INDEX wide_written_result ON written_result (exponent_last)
+WHERE exponent_first < exponent_last;
+INSERT OR IGNORE INTO written_result
+SELECT NULL, finished_at, 'results.json.txt', form, axis, exponent_first, exponent_last, selection,
+       range_first, range_last, listed
+FROM job WHERE assigned AND state = 1;
+)sql";
+
 // Lines of work files, and their results.
 constexpr char kResultLineTables[] = R"sql(
 )sql";
@@ -212,7 +246,7 @@ void convert_rows_of_version_1(Connection& db) { correct_ledger(db); }
 
 Migration version_2() {
   const std::string script = std::string(kFormColumns) + kLedgerTables + kLatticeTables +
-                             kSteeringTables + kResultLineTables + kFormViews +
+                             kSteeringTables + kDisproofTables + kResultLineTables + kFormViews +
                              views_of_all_forms();
   return {absl::StrReplaceAll(script, {{"{block}", kFormBlockColumns}}), convert_rows_of_version_1};
 }

@@ -58,7 +58,8 @@ class Queries : public testing::Test {
 
   v1::ImportResponse import(const v1::ImportRequest& request) {
     v1::ImportResponse response;
-    import_results(store_, Seconds(1000), request, response);
+    Scheduler scheduler(store_, {}, {.wall = [] { return Seconds(1000); }});
+    import_results(scheduler, request, response);
     return response;
   }
 
