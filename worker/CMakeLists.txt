@@ -5,6 +5,7 @@ bydiv_library(bydiv_worker
           lease_book.cpp
           self_test.cpp
           slicer.cpp
+          step_search.cpp
           worker.cpp
   PUBLIC bydiv_client bydiv_kernels
   PRIVATE spdlog::spdlog Threads::Threads)

@@ -7,19 +7,10 @@
 
 #include "client/outage.h"
 #include "common/base/errors.h"
-#include "common/cost.h"
-#include "common/limits.h"
 #include "worker/self_test.h"
 
 namespace bydiv::worker {
 namespace {
-
-// The next lease is fetched when this much work is left: early enough for a slow network, and late
-// enough to follow new priorities and to leave the end of a job to whoever is free.
-constexpr Seconds kLookAhead{2};
-constexpr Seconds kFactorDelay{1};  // the longest that a factor waits for its report
-// The device pauses with this many waiting, as in an outage: 32 MB.
-constexpr size_t kMaxUnreportedHits = 1 << 20;
 
 // A stop takes at most the sum of these.
 constexpr Seconds kSliceGrace{1.2};
@@ -135,24 +126,19 @@ void DeviceWorker::test_device() {
 }
 
 void DeviceWorker::search_leases() {
-  std::optional<Pace> pace;
-  std::tuple<i64, Method, bool> paced_for;
   Lock lock(mutex_);
-  const double nominal_speed = speed_;
+  StepSearch steps(speed_);
   while (true) {
-    changed_.wait(lock, [this] {
-      return stopping_ || (book_.has_work() && book_.unreported_hits() < kMaxUnreportedHits);
-    });
+    changed_.wait(lock, [this] { return stopping_ || book_.can_search(); });
     if (stopping_) return;
     const WorkLeft work = book_.begin_step();
     const Offer& offer = *work.offer;
-    const std::tuple kind(offer.job, offer.task.method, offer.other_arithmetic);
-    if (!pace || kind != paced_for) pace.emplace(nominal_speed, slice_);
-    paced_for = kind;
+    const Seconds slice = slice_;
     searched_lease_ = offer.lease;
     lock.unlock();
     try {
-      std::optional<Step> step = search_next_step(work, *pace);
+      std::optional<Step> step =
+          steps.next(work, slice, [&](const Task& task) { return search_slice(offer, task); });
       lock.lock();
       book_.end_step(offer.lease, std::move(step));
     } catch (const std::exception& error) {
@@ -162,46 +148,33 @@ void DeviceWorker::search_leases() {
                  miscomputed ? Report::Ending::kMiscomputed : Report::Ending::kFailed);
       throw DeviceError(fmt::format("{} failed: {}", device_name_, error.what()));
     }
-    speed_ = pace->speed();
+    speed_ = steps.speed();
     changed_.notify_all();
   }
 }
 
-std::optional<Step> DeviceWorker::search_next_step(const WorkLeft& work, Pace& pace) {
-  const Offer& offer = *work.offer;
-  const Arithmetic arithmetic = offer.other_arithmetic ? arithmetics_.back() : arithmetics_.front();
-  Seconds busy{};
-  const auto search_slice = [&](const Task& slice) -> std::optional<Findings> {
-    Lock lock(mutex_);
-    if (stopping_ || !book_.is_wanted(offer.lease)) return std::nullopt;
-    call_age_ = Seconds::zero();
-    lock.unlock();
+std::optional<SearchedSlice> DeviceWorker::search_slice(const Offer& offer, const Task& slice) {
+  Lock lock(mutex_);
+  if (stopping_ || !book_.is_wanted(offer.lease)) return std::nullopt;
+  call_age_ = Seconds::zero();
+  lock.unlock();
 
-    const Steady::time_point start = Steady::now();
-    Findings found = engine_->search(slice, arithmetic);
-    const Seconds took = Steady::now() - start;
-    pace.observe(cost(slice.block, slice.method), took);
-    busy += took;
-    spdlog::debug("{} searched a slice of job {} in {:.3f} s", device_name_, offer.job,
-                  took.count());
+  const Steady::time_point start = Steady::now();
+  Findings found =
+      engine_->search(slice, offer.other_arithmetic ? arithmetics_.back() : arithmetics_.front());
+  const Seconds took = Steady::now() - start;
+  spdlog::debug("{} searched a slice of job {} in {:.3f} s", device_name_, offer.job, took.count());
 
-    lock.lock();
-    call_age_.reset();
-    book_.count_slice(offer.lease);
-    return found;
-  };
-  const Task step =
-      first_piece(task_piece(offer.task, offer.cut, work.left), offer.cut, pace.budget());
-  std::optional<Findings> found = search_step(step, offer.cut, pace, search_slice);
-  if (!found) return std::nullopt;
-  return Step{extent(step.block, offer.cut), std::move(*found), busy};
+  lock.lock();
+  call_age_.reset();
+  book_.count_slice(offer.lease);
+  return SearchedSlice{std::move(found), took};
 }
 
 bool DeviceWorker::wants_lease() const {
   // A device that may be hung would only let more leases lapse.
-  const bool overdue = call_age_ && *call_age_ > kLookAhead;
-  return !overdue && book_.size() < kMaxHeldLeases &&
-         book_.cost_left() < speed_ * kLookAhead.count();
+  const bool overdue = call_age_ && *call_age_ > LeaseBook::kLookAhead;
+  return !overdue && book_.wants_lease(speed_);
 }
 
 void DeviceWorker::fetch_leases(const std::stop_token& stop) {
@@ -259,7 +232,6 @@ void DeviceWorker::send_reports(const std::stop_token& stop) {
   Steady::time_point last_report = Steady::now();
   while (std::optional<Report> report = await_report(last_report, stop)) {
     last_report = Steady::now();
-    sort_findings(report->findings);
     const Receipt receipt = deliver(*report, stop);
     update([&] { book_.acknowledge(*report, receipt); });
     if (receipt.drain) follow_drain();
@@ -276,18 +248,11 @@ std::optional<Report> DeviceWorker::await_report(Steady::time_point last_report,
       last_report = Steady::now();  // a new lease is as good as a renewed one
       continue;
     }
-    const Seconds quiet = Steady::now() - last_report;
-    const Seconds interval = session_->report_interval;
-    const auto due = quiet >= interval       ? LeaseBook::Due::kHeartbeat
-                     : quiet >= kFactorDelay ? LeaseBook::Due::kFactors
-                                             : LeaseBook::Due::kUrgentOnly;
-    const Seconds until_more_is_due = due == LeaseBook::Due::kHeartbeat ? interval
-                                      : due == LeaseBook::Due::kFactors
-                                          ? interval - quiet
-                                          : std::min(interval, kFactorDelay) - quiet;
+    const LeaseBook::Schedule schedule =
+        LeaseBook::schedule(Steady::now() - last_report, session_->report_interval);
     std::optional<Report> report;
-    changed_.wait_for(lock, stop, until_more_is_due, [&] {
-      if (session_) report = book_.take_report(due);
+    changed_.wait_for(lock, stop, schedule.until_more_is_due, [&] {
+      if (session_) report = book_.take_report(schedule.due);
       return report || !session_ || book_.size() == 0;
     });
     if (report) return report;

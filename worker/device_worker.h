@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "worker/lease_book.h"
-#include "worker/slicer.h"
+#include "worker/step_search.h"
 #include "worker/worker.h"
 
 namespace bydiv::worker {
@@ -34,7 +34,7 @@ class DeviceWorker : public std::enable_shared_from_this<DeviceWorker> {
   // The searcher's thread.
   void test_device();
   void search_leases();
-  std::optional<Step> search_next_step(const WorkLeft& work, Pace& pace);
+  std::optional<SearchedSlice> search_slice(const Offer& offer, const Task& slice);
 
   // The fetcher's thread.
   void fetch_leases(const std::stop_token& stop);

@@ -1,7 +1,7 @@
 #include "worker/lease_book.h"
 
 #include "common/cost.h"
-#include "worker/slicer.h"
+#include "common/limits.h"
 
 namespace bydiv::worker {
 namespace {
@@ -10,6 +10,9 @@ namespace {
 constexpr size_t kHitsWorthAReport = 20'000;
 // A report takes no further step past this, which keeps it far below the protocol's limit.
 constexpr size_t kHitsInAFullReport = 100'000;
+// The device pauses with this many waiting: 48 MB.
+constexpr size_t kMaxUnreportedHits = 1 << 20;
+constexpr Seconds kFactorDelay{1};  // the longest that a factor waits for its report
 
 size_t hit_count(const Findings& findings) {
   return findings.factors.size() + findings.witnesses.size();
@@ -34,6 +37,12 @@ bool LeaseBook::Entry::must_report(Due due) const {
          ((due == Due::kFactors || offer->report_factors_at_once) && has_factors());
 }
 
+LeaseBook::Schedule LeaseBook::schedule(Seconds quiet, Seconds interval) {
+  if (quiet >= interval) return {Due::kHeartbeat, interval};
+  if (quiet >= kFactorDelay) return {Due::kFactors, interval - quiet};
+  return {Due::kUrgentOnly, std::min(interval, kFactorDelay) - quiet};
+}
+
 void LeaseBook::add(Offer offer) {
   if (find(offer.lease) != nullptr) return;
   const Interval<u256> all = extent(offer.task.block, offer.cut);
@@ -49,20 +58,17 @@ std::vector<i64> LeaseBook::open_ids() const {
   return ids;
 }
 
-double LeaseBook::cost_left() const {
-  double sum = 0;
-  for (const Entry& entry : entries_) sum += entry.left ? entry.cost_left : 0;
-  return sum;
+bool LeaseBook::wants_lease(double speed) const {
+  double cost_left = 0;
+  for (const Entry& entry : entries_) cost_left += entry.left ? entry.cost_left : 0;
+  return size() < kMaxHeldLeases && cost_left < speed * kLookAhead.count();
 }
 
-size_t LeaseBook::unreported_hits() const {
-  size_t count = 0;
-  for (const Entry& entry : entries_) count += entry.hits();
-  return count;
-}
-
-bool LeaseBook::has_work() const {
-  return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.left.has_value(); });
+bool LeaseBook::can_search() const {
+  size_t unreported = 0;
+  for (const Entry& entry : entries_) unreported += entry.hits();
+  return unreported < kMaxUnreportedHits &&
+         std::ranges::any_of(entries_, [](const Entry& entry) { return entry.left.has_value(); });
 }
 
 WorkLeft LeaseBook::begin_step() {
@@ -134,6 +140,7 @@ std::optional<Report> LeaseBook::take_report(Due due) {
     report.busy += step.busy;
     append_findings(report.findings, std::move(step.findings));
   }
+  sort_findings(report.findings);
   if (entry->steps.empty()) {
     report.ending = entry->ending;
     report.error = entry->error;

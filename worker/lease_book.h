@@ -26,17 +26,27 @@ class LeaseBook {
  public:
   // What is due beside the reports that never wait.
   enum class Due { kUrgentOnly, kFactors, kHeartbeat };
+  struct Schedule {
+    Due due;
+    Seconds until_more_is_due;
+  };
+  // For a device whose last report went out `quiet` ago, and that should report every `interval`.
+  [[nodiscard]] static Schedule schedule(Seconds quiet, Seconds interval);
+
+  // The next lease is fetched when this much work is left: early enough for a slow network, and
+  // late enough to follow new priorities and to leave the end of a job to whoever is free.
+  static constexpr Seconds kLookAhead{2};
 
   void add(Offer offer);
 
   [[nodiscard]] size_t size() const { return entries_.size(); }
   [[nodiscard]] std::vector<i64> open_ids() const;
-  [[nodiscard]] double cost_left() const;
-  [[nodiscard]] size_t unreported_hits() const;
+  [[nodiscard]] bool wants_lease(double speed) const;
 
   // For the device. Each begin_step() is followed by one end_step() or fail().
-  [[nodiscard]] bool has_work() const;
-  [[nodiscard]] WorkLeft begin_step();  // requires has_work()
+  // It cannot search without work, nor while too many hits wait for a report, as in an outage.
+  [[nodiscard]] bool can_search() const;
+  [[nodiscard]] WorkLeft begin_step();  // requires can_search()
   [[nodiscard]] bool is_wanted(i64 id) const;
   void count_slice(i64 id);
   void end_step(i64 id, std::optional<Step> step);

@@ -98,6 +98,33 @@ void check_outcome(Rig& rig, const Simulation& simulation, const std::map<i64, J
   rig.expect_sound();
 }
 
+// Some time from now, changes the job's priority, or pauses or cancels it and later lets it go on.
+void steer_later(Rig& rig, Simulation& simulation, Dice& dice, i64 job, const JobSpec& spec) {
+  using Action = Steering::Action;
+  constexpr std::pair<Action, const char*> kActions[] = {{Action::kPause, "pause"},
+                                                         {Action::kCancel, "cancel"},
+                                                         {Action::kSetPriority, "new priority"}};
+  simulation.as_operator(Seconds(dice.between(0, 60)), [&, job, spec] {
+    const auto [action, name] = kActions[dice.between(0, 2)];
+    const i64 leases = rig.number("SELECT count(*) FROM lease");
+    if (rig.scheduler->steer({action, {{job}}, dice.between(-2, 2)}).empty()) return;
+    if (rig.number("SELECT count(*) FROM lease") < leases)
+      ++simulation.mishaps[name + std::string(" at work")];
+    if (action == Action::kSetPriority) return;
+    simulation.paused_jobs.erase(job);
+    if (action == Action::kPause) simulation.paused_jobs.insert(job);
+    simulation.as_operator(Seconds(dice.between(0, 90)), [&, job, spec] {
+      if (dice.between(0, 1) == 0) {
+        rig.submit(spec);
+      } else {
+        rig.steer(Action::kResume, {job});
+        ++simulation.mishaps["resume"];
+      }
+      simulation.paused_jobs.erase(job);
+    });
+  });
+}
+
 std::map<std::string, int> simulate(u64 seed) {
   Dice dice(seed);
   const test::TempDir scratch;
@@ -107,23 +134,32 @@ std::map<std::string, int> simulate(u64 seed) {
   const int scale = dice.between(1, 4);
   Simulation simulation(rig, ~seed,
                         {.message = 3 * scale, .worker = 5 * scale, .coordinator = 2 * scale});
-  simulation.add_worker("slow", kSlowest);
+  std::vector<std::string> names;
+  const auto add_worker = [&](const std::string& name, double speed, bool of_first_release) {
+    simulation.add_worker({.name = name, .speed = speed, .of_first_release = of_first_release});
+    names.push_back(name);
+  };
+  add_worker("slow", kSlowest, dice.between(0, 1) == 0);
   simulation.as_operator(Seconds(dice.edgy({0, 300})),
-                         [&] { simulation.add_worker("fast", kSlowest * 1000); });
+                         [&] { add_worker("fast", kSlowest * 1000, false); });
   for (int i = dice.between(1, 3); i > 0; --i) {
-    simulation.add_worker(std::to_string(i), kSlowest * std::exp2(dice.between(1, 7)));
+    const double speed = kSlowest * std::exp2(dice.between(1, 7));
+    add_worker(std::to_string(i), speed, dice.between(0, 2) == 0);
+  }
+  for (int i = dice.between(0, 2); i > 0; --i) {
+    simulation.as_operator(Seconds(dice.between(10, 80)), [&] {
+      simulation.drain(names[dice.between(0, static_cast<int>(names.size()) - 1)]);
+    });
   }
 
   std::map<i64, JobSpec> jobs;
   for (int i = dice.between(1, 4); i > 0; --i) {
     simulation.as_operator(Seconds(dice.between(0, 40)), [&, spec = random_job(dice)] {
       const i64 id = rig.submit(spec, dice.between(0, 1));
+      simulation.paused_jobs.erase(id);
       jobs[id] = spec;
-      if (dice.between(0, 5) > 0) return;
-      simulation.as_operator(Seconds(dice.between(0, 30)), [&, id, spec] {
-        rig.steer(Steering::Action::kCancel, {id});
-        simulation.as_operator(Seconds(dice.between(0, 30)), [&, spec] { rig.submit(spec); });
-      });
+      for (int times = dice.between(0, 2); times > 0; --times)
+        steer_later(rig, simulation, dice, id, spec);
     });
   }
   EXPECT_TRUE(simulation.finish(Seconds(20'000))) << "a job never finished";
@@ -146,7 +182,9 @@ TEST(Simulation, EveryJobFinishesWithExactCoverage) {
   if (seeds < 100 || HasFailure()) return;
   for (const char* mishap :
        {"lost request", "lost reply", "doubled message", "late message", "worker crash",
-        "long pause", "device fault", "coordinator crash", "failed write", "lapsed lease"}) {
+        "long pause", "device fault", "coordinator crash", "failed write", "lapsed lease",
+        "clock set", "pause at work", "resume", "cancel at work", "new priority at work",
+        "drain at work", "drain while idle", "drain of a first release"}) {
     EXPECT_GT(mishaps[mishap], 0) << mishap;
   }
 }

@@ -6,4 +6,4 @@ add_dependencies(bydiv_harness bydiv)
 # A real scheduler under a clock that the test moves, and simulated devices.
 add_library(bydiv_rig STATIC oracle.cpp paper_fleet.cpp region.cpp rig.cpp simulation.cpp)
 target_compile_options(bydiv_rig PRIVATE -UNDEBUG -O0)
-target_link_libraries(bydiv_rig PUBLIC bydiv_harness bydiv_scheduler bydiv_kernels PkgConfig::GMP spdlog::spdlog GTest::gmock)
+target_link_libraries(bydiv_rig PUBLIC bydiv_harness bydiv_scheduler bydiv_worker PkgConfig::GMP spdlog::spdlog GTest::gmock)

@@ -1,6 +1,11 @@
 #include "tests/support/simulation.h"
 
+#include <gtest/gtest.h>
+
 #include "common/cost.h"
+#include "common/lattice.h"
+#include "coordinator/ledger/geometry.h"
+#include "worker/step_search.h"
 
 namespace bydiv {
 namespace {
@@ -10,26 +15,55 @@ constexpr Seconds kDeadline{3};
 
 }  // namespace
 
+struct Simulation::Run {
+  SimulatedWorker worker;
+  Registration identity;
+  worker::StepSearch steps;
+  worker::LeaseBook book = {};
+  std::optional<i64> session = {};
+  Seconds last_report{};
+  Seconds report_timer{};  // when report() is next called by itself
+  Seconds frozen_until{};
+  // Each of the first three stands for a thread that is in the middle of something.
+  bool searching = false;
+  bool fetching = false;
+  bool reporting = false;
+  bool stopping = false;
+  bool ended = false;
+};
+
 Simulation::Simulation(Rig& rig, u64 seed, Hazards hazards)
     : rig_(rig), dice_(seed), hazards_(hazards) {
   after({}, [this] { tick(); });
 }
 
-void Simulation::add_worker(const std::string& name, double speed, Searcher searcher) {
-  Worker& worker = workers_.emplace_back(Worker{name, speed, std::move(searcher)});
-  start_over(worker);
-}
+void Simulation::add_worker(const SimulatedWorker& worker) { start(worker); }
 
 void Simulation::as_operator(Seconds delay, const std::function<void()>& action) {
   ++operator_actions_;
   after(delay, [this, action] {
     --operator_actions_;
-    const Reply reply = serve([&]() -> Reply {
+    const Event reply = serve([&]() -> Event {
       action();
       return [] {};
     });
     if (!reply) as_operator(kDeadline, action);
   });
+}
+
+void Simulation::drain(const std::string& name) {
+  const std::vector<i64> sessions = rig_.store->read([&](Connection& db) {
+    return db.column<i64>(
+        "SELECT session.id FROM session JOIN device ON device.id = device_id WHERE worker = ?",
+        name);
+  });
+  if (sessions.empty()) return;
+  rig_.scheduler->drain(name);
+  drained_sessions_.insert(sessions.begin(), sessions.end());
+  const RunPtr run = runs_.at(name);
+  if (!run->worker.of_first_release) return;
+  ++mishaps["drain of a first release"];
+  in_process(run, up_to(2 * rig_.scheduler->settings().lease), [run] { run->stopping = true; });
 }
 
 bool Simulation::finish(Seconds limit) {
@@ -41,8 +75,17 @@ bool Simulation::finish(Seconds limit) {
   return finished_;
 }
 
-void Simulation::after(Seconds delay, std::function<void()> event) {
+void Simulation::after(Seconds delay, Event event) {
   events_.emplace(rig_.now + delay, std::move(event));
+}
+
+void Simulation::in_process(const RunPtr& run, Seconds delay, const Event& event) {
+  after(delay, [this, run, event] {
+    if (run->ended) return;
+    if (rig_.now < run->frozen_until) return in_process(run, run->frozen_until - rig_.now, event);
+    event();
+    advance(run);
+  });
 }
 
 Seconds Simulation::up_to(Seconds longest) { return longest * dice_.between(1, 1000) / 1000; }
@@ -53,13 +96,7 @@ bool Simulation::befalls(const char* mishap, double percent) {
   return does;
 }
 
-std::vector<i64> Simulation::held_by(const Worker& worker) {
-  std::vector<i64> ids;
-  for (const Held& held : worker.leases) ids.push_back(held.offer.lease);
-  return ids;
-}
-
-Simulation::Reply Simulation::serve(const std::function<Reply()>& request) {
+Simulation::Event Simulation::serve(const Request& request) {
   try {
     return down_ ? nullptr : request();
   } catch (const StorageError&) {
@@ -68,127 +105,173 @@ Simulation::Reply Simulation::serve(const std::function<Reply()>& request) {
   }
 }
 
-void Simulation::call(Worker& worker, const std::function<Reply()>& request) {
-  const auto unanswered = [this, request] {
+void Simulation::call(const RunPtr& run, const Request& request) {
+  const auto deliver = [this, run, request]() -> Event {
     try {
-      (void)serve(request);
+      return serve(request);
     } catch (const NotFound&) {
       ++mishaps["message after its session"];
+      return nullptr;
     } catch (const Refused&) {
-      ++mishaps["message after its quarantine"];
+      return [run] { run->ended = true; };  // a quarantined worker exits
     }
   };
-  const Seconds lease = rig_.scheduler->settings().lease;
-  if (befalls("doubled message", hazards_.message)) after(up_to(kDeadline), unanswered);
+  if (befalls("doubled message", hazards_.message)) after(up_to(kDeadline), deliver);
   const bool late = befalls("late message", hazards_.message);
-  if (late) after(up_to(3 * lease), unanswered);
+  if (late) after(up_to(3 * rig_.scheduler->settings().lease), deliver);
   const bool arrives = !late && !befalls("lost request", hazards_.message);
-  after(up_to(kLatency), [this, &worker, request, arrives] {
-    Reply reply;
-    try {
-      if (arrives) reply = serve(request);
-    } catch (const Refused&) {
-      return;  // a quarantined worker exits
-    }
+  after(up_to(kLatency), [this, run, request, deliver, arrives] {
+    const Event reply = arrives ? deliver() : nullptr;
     if (reply && !befalls("lost reply", hazards_.message)) {
-      after(up_to(kLatency), reply);
+      in_process(run, up_to(kLatency), reply);
     } else {
-      after(kDeadline, [this, &worker, request] { call(worker, request); });
+      in_process(run, kDeadline, [this, run, request] { call(run, request); });
     }
   });
 }
 
-void Simulation::start_over(Worker& worker) {
-  worker.leases.clear();
+void Simulation::start(const SimulatedWorker& worker) {
   // The timing at start-up may be well off.
   const double claimed = worker.speed * std::exp2(dice_.between(-1, 1));
-  after(up_to(rig_.scheduler->settings().lease / 2), [this, &worker, claimed] {
-    call(worker, [this, &worker, claimed]() -> Reply {
-      const i64 session = rig_.enroll(worker.name, claimed);
-      return [this, &worker, session] {
-        worker.session = session;
-        step(worker);
-      };
+  const Registration identity{.worker = worker.name,
+                              .device_id = worker.name,
+                              .device_name = "device",
+                              .program_version = "test",
+                              .speed = claimed,
+                              .abilities = worker.of_first_release ? Abilities() : Abilities::all(),
+                              .can_drain = !worker.of_first_release};
+  const auto run = std::make_shared<Run>(Run{worker, identity, worker::StepSearch(claimed)});
+  runs_[worker.name] = run;
+  in_process(run, up_to(rig_.scheduler->settings().lease / 2), [this, run] {
+    call(run, [this, run]() -> Event {
+      const i64 session = rig_.scheduler->register_device(run->identity);
+      return [run, session] { run->session = session; };
     });
   });
 }
 
-void Simulation::step(Worker& worker) {
-  const double percent = hazards_.worker / 4.0;
-  if (befalls("worker crash", percent)) {
-    start_over(worker);
-  } else if (befalls("long pause", percent)) {
-    after(up_to(2 * rig_.scheduler->settings().lease), [this, &worker] { step(worker); });
-  } else if (worker.leases.empty() || (worker.leases.size() == 1 && dice_.between(0, 3) == 0)) {
-    fetch(worker);
-  } else {
-    search(worker);
-  }
+void Simulation::restart(Run& run) {
+  run.ended = true;
+  start(run.worker);
 }
 
-void Simulation::fetch(Worker& worker) {
-  call(worker,
-       [this, &worker, session = worker.session.value_or(0), held = held_by(worker)]() -> Reply {
-         const std::optional<Offer> offer = rig_.scheduler->acquire(session, held).offer;
-         return [this, &worker, offer] {
-           if (offer) worker.leases.push_back({*offer, extent(offer->task.block, offer->cut)});
-           if (!worker.leases.empty()) return search(worker);
-           after(up_to(3 * rig_.scheduler->report_period()), [this, &worker] { step(worker); });
-         };
-       });
+void Simulation::advance(const RunPtr& run) {
+  if (run->ended || !run->session) return;
+  if (!run->stopping && !run->searching && run->book.can_search()) search(run);
+  if (!run->stopping && !run->fetching && run->book.wants_lease(run->steps.speed())) fetch(run);
+  if (run->stopping && !run->searching) run->book.release_all();
+  if (!run->reporting) report(run);
+  if (!run->stopping || run->reporting || run->book.size() > 0) return;
+  run->reporting = true;
+  call(run, [this, run]() -> Event {
+    rig_.scheduler->unregister(run->session.value_or(0));
+    return [this, run] { restart(*run); };
+  });
 }
 
-void Simulation::search(Worker& worker) {
-  Held& held = worker.leases.front();
-  Offer part = held.offer;
-  part.task.block = piece(part.task.block, part.cut, held.left);
-  const Task& task = part.task;
-  // As in the real worker, a step is long enough to be more than its overhead.
-  const double least =
-      2 * cost(piece(task.block, part.cut, {held.left.first, held.left.first}), task.method);
-  const double budget = std::max(least, worker.speed * rig_.scheduler->report_period().count());
-  const u256 last = prefix_last(task, part.cut, {budget});
-  const Block done = piece(task.block, part.cut, {held.left.first, last});
+void Simulation::search(const RunPtr& run) {
+  run->searching = true;
+  const worker::WorkLeft work = run->book.begin_step();
+  const i64 lease = work.offer->lease;
+  Seconds busy{};
+  const auto search_slice = [&](const Task& slice) {
+    const Seconds took(cost(slice.block, slice.method) / run->worker.speed);
+    in_process(run, busy += took, [run, lease] { run->book.count_slice(lease); });
+    return worker::SearchedSlice{run->worker.searcher(slice), took};
+  };
+  const worker::Step step =
+      run->steps.next(work, rig_.scheduler->report_period(), search_slice).value();
 
-  Report report{.session = worker.session.value_or(0), .lease = part.lease};
-  if (befalls("device fault", hazards_.worker / 4.0)) {
-    report.ending = Report::Ending::kFailed;
-    report.error = "an illegal address";
-  } else {
-    report = Rig::report_of(report.session, part, last, worker.searcher);
-    report.busy = Seconds(cost(done, task.method) / worker.speed);
-    searched += Region(done);
-    if (befalls("signal", hazards_.worker / 4.0)) report.ending = Report::Ending::kReleased;
-  }
-  report.slices = ++held.slices;
-  report.held = held_by(worker);
-  std::erase(report.held, report.lease);
-  after(report.busy, [this, &worker, report] { send(worker, report); });
+  in_process(run, busy, [this, run, work, lease, step] {
+    run->searching = false;
+    const double percent = hazards_.worker / 6.0;
+    if (befalls("worker crash", percent)) return restart(*run);
+    if (befalls("device fault", percent)) {
+      run->book.fail(lease, "an illegal address");
+      run->stopping = true;
+      return;
+    }
+    note_searched(piece(work.offer->task.block, work.offer->cut, step.span));
+    run->book.end_step(lease, step);
+    if (befalls("signal", percent)) run->stopping = true;
+    if (befalls("long pause", percent)) {
+      run->frozen_until = rig_.now + up_to(2 * rig_.scheduler->settings().lease);
+    }
+  });
 }
 
-void Simulation::send(Worker& worker, const Report& report) {
-  call(worker, [this, &worker, report]() -> Reply {
-    const Receipt receipt = rig_.scheduler->report(report);
-    return [this, &worker, report, receipt] {
-      acknowledged.insert(report.findings.factors.begin(), report.findings.factors.end());
-      if (report.ending == Report::Ending::kFailed) return start_over(worker);
-      if (report.ending == Report::Ending::kReleased) {
-        return call(worker, [this, &worker, session = report.session]() -> Reply {
-          rig_.scheduler->unregister(session);
-          return [this, &worker] { start_over(worker); };
-        });
+void Simulation::fetch(const RunPtr& run) {
+  run->fetching = true;
+  call(run, [this, run, held = run->book.open_ids()]() -> Event {
+    const Dispatch answer = rig_.scheduler->acquire(run->session.value_or(0), held);
+    if (answer.offer) check_offer(*run, *answer.offer);
+    return [this, run, answer] {
+      if (run->stopping) return;
+      if (answer.drain) {
+        ++mishaps["drain while idle"];
+        run->stopping = true;
       }
-      if (receipt.wanted) {
-        worker.leases.front().left = *receipt.wanted;
-      } else {
-        worker.leases.pop_front();
-      }
-      std::erase_if(worker.leases, [&](const Held& held) {
-        return std::ranges::count(receipt.closed, held.offer.lease) > 0;
-      });
-      step(worker);
+      if (answer.offer) run->book.add(*answer.offer);
+      const Seconds wait = answer.offer ? Seconds() : up_to(3 * rig_.scheduler->report_period());
+      in_process(run, wait, [run] { run->fetching = false; });
     };
   });
+}
+
+void Simulation::report(const RunPtr& run) {
+  if (run->book.size() == 0) {
+    run->last_report = rig_.now;
+    run->report_timer = {};
+    return;
+  }
+  const auto [due, wait] =
+      worker::LeaseBook::schedule(rig_.now - run->last_report, rig_.scheduler->report_period());
+  std::optional<Report> report = run->book.take_report(due);
+  if (!report) {
+    if (run->report_timer > rig_.now) return;
+    run->report_timer = rig_.now + wait + kLatency;
+    return in_process(run, wait + kLatency, [] {});
+  }
+  run->reporting = true;
+  run->last_report = rig_.now;
+  report->session = run->session.value_or(0);
+  call(run, [this, run, report = *report]() -> Event {
+    const Receipt receipt = rig_.scheduler->report(report);
+    return [this, run, report, receipt] {
+      acknowledged.insert(report.findings.factors.begin(), report.findings.factors.end());
+      run->book.acknowledge(report, receipt);
+      run->reporting = false;
+      if (receipt.drain && !run->worker.of_first_release && !std::exchange(run->stopping, true)) {
+        ++mishaps["drain at work"];
+      }
+    };
+  });
+}
+
+void Simulation::check_offer(const Run& run, const Offer& offer) {
+  const Task& task = offer.task;
+  EXPECT_TRUE(run.identity.abilities.can_search(task.block, task.method)) << describe(task.block);
+  EXPECT_FALSE(paused_jobs.contains(offer.job)) << "job " << offer.job << " is paused";
+  EXPECT_FALSE(drained_sessions_.contains(run.session.value_or(0)))
+      << run.worker.name << " is drained";
+  if (task.method == Method::kLattice) ++mishaps["lattice unit"];
+}
+
+// A range counts as searched by the lattice only once every position of its pass has been.
+void Simulation::note_searched(const Block& block) {
+  const Block range{block.exponents, block.range, block.form};
+  if (block.classes) {
+    std::map<u256, u256>& spans = passes_[identity_of(range)];
+    u256& last = spans[block.classes->first];
+    last = std::max(last, block.classes->last);
+    const Interval<u256> all = pass_positions(block.exponents.span.first);
+    u256 next = all.first;
+    for (const auto& [first, end] : spans) {
+      if (first <= next) next = std::max(next, end + 1);
+    }
+    if (next <= all.last) return;
+  }
+  searched += Region(range);
 }
 
 void Simulation::tick() {
@@ -206,7 +289,10 @@ void Simulation::tick() {
     rig_.set_disk_full(true);
     after(up_to(2 * lease), [this] { rig_.set_disk_full(false); });
   }
-  (void)serve([this]() -> Reply {
+  if (befalls("clock set", hazards_.coordinator / 2.0)) {
+    rig_.clock_error = Seconds(dice_.between(-100'000, 100'000));
+  }
+  (void)serve([this]() -> Event {
     rig_.scheduler->tick();
     // The operator queues again what bad luck has set aside.
     const i64 stalled =

@@ -119,8 +119,8 @@ TEST_P(Cheater, IsCaughtAndItsWorkIsRedone) {
       Rig rig({.seed = ++seed});
       const i64 job = rig.submit({kLevel.block});
       Simulation simulation(rig, seed, {});
-      simulation.add_worker("cheater", kSmallDevice, cheat.searcher);
-      simulation.add_worker("honest", kSmallDevice);
+      simulation.add_worker({"cheater", kSmallDevice, cheat.searcher});
+      simulation.add_worker({"honest", kSmallDevice});
       ASSERT_TRUE(simulation.finish(Seconds(20'000)));
       count += rig.number("SELECT units FROM workers WHERE device_id = 'cheater'");
       caught = !rig.quarantine_reason("cheater").empty();
