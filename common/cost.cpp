@@ -157,10 +157,14 @@ double count_cost(const BlockView& view, Method method) {
     return exponents * kExponentCost +
            count_prime_divisors(view) * (kDivisorCost + exponents * kStepCost);
   }
-  const double ladder = sum_over_k(view, [&](Interval<u256> k, u64 p) {
-    return k.size() * cost_of_one_k(std::log2(divisor_at(view, k.last, p)), view.form.power(p));
-  });
-  return exponents * kExponentCost + (view.classes ? lattice_cost(view.outline(), ladder) : ladder);
+  return exponents * kExponentCost + sum_over_k(view, [&](Interval<u256> k, u64 p) {
+           const double ladder =
+               k.size() * cost_of_one_k(std::log2(divisor_at(view, k.last, p)), view.form.power(p));
+           if (view.classes) return lattice_cost(view.outline(), ladder);
+           return method == Method::kLattice
+                      ? lattice_cost(whole_pass({Exponents::one(p), view.range, view.form}), ladder)
+                      : ladder;
+         });
 }
 
 // The part of its range that a block counts for. The parts of a pass count by their cost, so that a

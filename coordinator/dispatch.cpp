@@ -31,7 +31,7 @@ bool relieve_slowest(Transaction& tx, const Session& idle) {
        find_leases(tx.db, "SELECT id FROM lease WHERE due_at > ? ORDER BY due_at DESC LIMIT 8",
                    tx.now + kMinGain)) {
     const auto holder = find_session(tx.db, lease.session);
-    if (!holder) continue;
+    if (!holder || !idle.abilities.can_search(lease.task.block, lease.task.method)) continue;
     if (!lease.audit) {
       // It would not be given what it has failed on, and the holder would get it back.
       if (std::ranges::count(lease.failures.devices, idle.device) > 0) continue;
@@ -43,6 +43,22 @@ bool relieve_slowest(Transaction& tx, const Session& idle) {
       review_closed(tx, {close_lease(tx, lease)});
       return true;
     }
+  }
+  return false;
+}
+
+bool can_work_on(const Session& session, const Job& job) {
+  const Block& block = job.spec.block;
+  return session.abilities.can_search(block, job.spec.method.value_or(job.usual_method));
+}
+
+// Whether any job has work left that could come to this device.
+bool may_get_work(Transaction& tx, const Session& session) {
+  for (Query jobs =
+           tx.db.query("SELECT id FROM job WHERE state = ? AND paused = 0 AND (? OR id IN own_job)",
+                       JobState::kActive, tx.every_job);
+       jobs.next();) {
+    if (can_work_on(session, load_job(tx.db, jobs.get<i64>()))) return true;
   }
   return false;
 }
@@ -62,7 +78,9 @@ Search find_work(Transaction& tx, const Session& session) {
         "ORDER BY priority DESC, id LIMIT 1 OFFSET ?",
         JobState::kActive, tx.every_job, PieceState::kReady, passed_over);
     if (!job) return {};
-    CutResult result = cut_unit(tx, load_job(tx.db, *job), session);
+    const Job loaded = load_job(tx.db, *job);
+    CutResult result =
+        can_work_on(session, loaded) ? cut_unit(tx, loaded, session) : CutResult{.blocked = true};
     if (result.lease) {
       choose_audit_slice(tx, session, *result.lease);
       insert_lease(tx.db, *result.lease);
@@ -99,10 +117,7 @@ Dispatch dispatch(Transaction& tx, i64 session_id, const std::vector<i64>& held)
     search = find_work(tx, *session);
   }
   if (search.lease) return {offer_of(tx, *search.lease)};
-  return {std::nullopt,
-          !tx.db.exists("SELECT 1 FROM job WHERE state = ? AND paused = 0 AND (? OR id IN own_job)",
-                        JobState::kActive, tx.every_job),
-          search.unfinished};
+  return {std::nullopt, !may_get_work(tx, *session), search.unfinished};
 }
 
 }  // namespace bydiv

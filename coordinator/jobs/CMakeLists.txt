@@ -3,6 +3,7 @@ bydiv_library(bydiv_jobs
   SOURCES fingerprint.cpp
           job_factors.cpp
           jobs.cpp
+          passes.cpp
           pieces.cpp
           remaining_work.cpp
           submission.cpp

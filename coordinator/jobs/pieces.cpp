@@ -9,7 +9,7 @@ namespace {
 Piece read_piece(Query& query) {
   Piece piece;
   query.read(piece.id, piece.failures.count, piece.failures.devices, piece.failures.last_error,
-             piece.block);
+             piece.pass, piece.block);
   return piece;
 }
 
@@ -43,7 +43,8 @@ Amount enqueue(Transaction& tx, const Job& job, const Block& block) {
 std::optional<Piece> next_piece(Transaction& tx, i64 job,
                                 const std::function<bool(const Piece&)>& suits) {
   Query query = tx.db.query(
-      "SELECT id, failures, failed_by, last_error, {block} FROM piece WHERE job_id = ? AND state = "
+      "SELECT id, failures, failed_by, last_error, pass_id, {block} FROM piece WHERE job_id = ? "
+      "AND state = "
       "? "
       "ORDER BY level, exponent_first, range_first",
       job, PieceState::kReady);
@@ -71,10 +72,11 @@ i64 retry_pieces(Transaction& tx, i64 job) {
 
 void trim_pieces(Transaction& tx, const Job& job, const std::vector<Hit>& factors) {
   std::vector<Piece> pieces;
-  for (Query query = tx.db.query(
-           "SELECT id, failures, failed_by, last_error, {block} FROM piece WHERE job_id = ? "
-           "AND exponent_first BETWEEN ? AND ? AND exponent_first = exponent_last",
-           job.id, factors.front().exponent, factors.back().exponent);
+  for (Query query =
+           tx.db.query("SELECT id, failures, failed_by, last_error, pass_id, {block} FROM piece "
+                       "WHERE job_id = ? "
+                       "AND exponent_first BETWEEN ? AND ? AND exponent_first = exponent_last",
+                       job.id, factors.front().exponent, factors.back().exponent);
        query.next();) {
     Piece piece = read_piece(query);
     if (mentions(factors, piece.block.exponents.span.first)) pieces.push_back(std::move(piece));

@@ -24,6 +24,7 @@ struct Piece {
   i64 id = 0;
   Block block;
   Failures failures;
+  std::optional<i64> pass = {};  // the lattice pass that it has joined
 };
 
 // With too many failures the piece is set aside. With `waits_for`, it waits until that lease

@@ -4,6 +4,7 @@ bydiv_library(bydiv_leasing
           cutter.cpp
           devices.cpp
           leases.cpp
+          pass_cutter.cpp
           progress.cpp
           queue.cpp
           report_check.cpp

@@ -2,6 +2,7 @@
 
 #include "common/witness_counts.h"
 #include "coordinator/jobs/remaining_work.h"
+#include "coordinator/leasing/pass_cutter.h"
 #include "coordinator/leasing/unit_size.h"
 #include "coordinator/ledger/ledger.h"
 
@@ -42,6 +43,11 @@ class Cutting {
     if (!wanted) return replace({});
     task.block = std::move(*wanted);
     if (shape.cut == Cut::kRange) {
+      const Route route = choose_route(tx_, job_, session_, capacity, task.block);
+      keep(split_after(task.block, Cut::kRange, route.block.range.span.last).tail);
+      if (route.by_lattice) return cut_from_pass(route, capacity);
+      task.block = route.block;
+      if (task.method == Method::kLattice) task.method = Method::kLadder;  // it has no classes
       const u256 last = choose_range_last(task, capacity);
       keep(split_after(task.block, Cut::kRange, last).tail);
       task.block.range.span.last = last;
@@ -60,6 +66,13 @@ class Cutting {
         "SELECT 1 FROM lease WHERE session_id = ? AND job_id <> ? AND audit_id IS NULL",
         session_.id, job_.id);
     return turns ? std::min(tx_.settings.unit, kFirstUnitOfTurn) : tx_.settings.unit;
+  }
+
+  CutResult cut_from_pass(const Route& route, const Capacity& capacity) {
+    const bool deferred = !route.pass && job_.spec.uses_ledger() && defer_to_other_job(route.block);
+    replace({});
+    if (deferred) return {};
+    return {lease_from_pass(tx_, job_, session_, capacity, route, piece_.failures)};
   }
 
   void keep(std::optional<Block> block) {
@@ -104,7 +117,7 @@ class Cutting {
     for (const Lease& other :
          find_leases(tx_.db,
                      "SELECT id FROM lease WHERE (job_id < ?1 OR job_id > ?1) AND audit_id IS NULL "
-                     "AND exponent_last >= ? AND exponent_first <= ? "
+                     "AND pass_id IS NULL AND exponent_last >= ? AND exponent_first <= ? "
                      "AND (axis <> ? OR (range_last >= ? AND range_first <= ?))",
                      job_.id, unit.exponents.span, unit.range.axis, unit.range.span)) {
       const auto theirs = other.wanted_block();
@@ -136,11 +149,16 @@ class Cutting {
 }  // namespace
 
 CutResult cut_unit(Transaction& tx, const Job& job, const Session& session) {
-  // A piece on which this device has failed is left to others, if any are online.
+  // A piece on which this device has failed is left to others, if any are online. So is one that
+  // has joined a pass, if this device lacks the lattice.
   auto piece = next_piece(tx, job.id, [&](const Piece& candidate) {
+    const Method method =
+        candidate.pass ? Method::kLattice : job.spec.method.value_or(job.usual_method);
+    const Abilities needed = abilities_for(candidate.block, method);
+    if (!session.abilities.knows(method)) return online_speed(tx, needed) == 0;
     const std::vector<u64>& failed = candidate.failures.devices;
     return !std::ranges::binary_search(failed, static_cast<u64>(session.device)) ||
-           !other_device_online(tx, failed, 0);
+           !other_device_online(tx, failed, 0, needed);
   });
   if (!piece) return {.blocked = true};
   return Cutting(tx, job, session, std::move(*piece)).run();

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <map>
 
 #include "common/limits.h"
 #include "coordinator/leasing/activity.h"
@@ -45,6 +46,15 @@ void record_time_online(Transaction& tx, const Session& session) {
   }
 }
 
+// The id and the speed of each session's device, if it can take work now and has the abilities.
+Query able_devices(Transaction& tx, const Abilities& needed) {
+  return tx.db.query(
+      "SELECT device_id, session.speed FROM session CROSS JOIN device ON device.id = device_id "
+      "WHERE expires_at > ? AND NOT draining AND quarantine_reason IS NULL "
+      "AND ? & ~methods = 0 AND ? & ~forms = 0 AND divisor_bits >= ?",
+      tx.now, u64{needed.methods}, u64{needed.forms}, needed.divisor_bits);
+}
+
 }  // namespace
 
 i64 open_session(Transaction& tx, const Registration& registration) {
@@ -57,10 +67,12 @@ i64 open_session(Transaction& tx, const Registration& registration) {
       registration.program_version, tx.now, registration.speed);
   const i64 id = tx.random.token();
   tx.db.run(
-      "INSERT INTO session (id, device_id, speed, other_speed_ratio, expires_at, can_drain) "
-      "VALUES (?, ?, ?, ?, ?, ?)",
+      "INSERT INTO session (id, device_id, speed, other_speed_ratio, expires_at, can_drain, "
+      "methods, forms, divisor_bits) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
       id, device, registration.speed, registration.other_arithmetic_speed / registration.speed,
-      tx.now + tx.settings.lease, registration.can_drain);
+      tx.now + tx.settings.lease, registration.can_drain, u64{registration.abilities.methods},
+      u64{registration.abilities.forms}, registration.abilities.divisor_bits);
   const Session session = find_session(tx.db, id).value();
   refuse_if_quarantined(session);
   record_routine(tx, describe_device(tx.db, session.device) + " has joined", {.device = device});
@@ -77,7 +89,8 @@ void end_session(Transaction& tx, const Session& session) {
 std::optional<Session> find_session(Connection& db, i64 id) {
   Query query = db.query(
       "SELECT session.id, device_id, session.speed, other_speed_ratio, expires_at, worker, proven, "
-      "can_drain, draining, quarantine_reason FROM session JOIN device ON device.id = device_id "
+      "can_drain, draining, quarantine_reason, methods, forms, divisor_bits "
+      "FROM session JOIN device ON device.id = device_id "
       "WHERE session.id = ?",
       id);
   if (!query.next()) return std::nullopt;
@@ -85,6 +98,8 @@ std::optional<Session> find_session(Connection& db, i64 id) {
   query.read(session.id, session.device, session.speed, session.other_speed_ratio,
              session.expires_at, session.worker, session.proven, session.can_drain,
              session.draining, session.quarantine_reason);
+  session.abilities = {static_cast<u32>(query.get<i64>()), static_cast<u32>(query.get<i64>()),
+                       query.get<int>()};
   return session;
 }
 
@@ -101,15 +116,26 @@ void keep_online(Transaction& tx, const Session& session) {
   tx.db.run("UPDATE device SET last_seen = ? WHERE id = ?", tx.now, session.device);
 }
 
-bool other_device_online(Transaction& tx, const std::vector<u64>& excluded, double min_speed) {
-  Query query = tx.db.query(
-      "SELECT device_id FROM session CROSS JOIN device ON device.id = device_id "
-      "WHERE expires_at > ? AND session.speed >= ? AND NOT draining AND quarantine_reason IS NULL",
-      tx.now, min_speed);
-  while (query.next()) {
-    if (std::ranges::count(excluded, query.get<u64>()) == 0) return true;
+bool other_device_online(Transaction& tx, const std::vector<u64>& excluded, double min_speed,
+                         const Abilities& needed) {
+  for (Query query = able_devices(tx, needed); query.next();) {
+    const bool other = std::ranges::count(excluded, query.get<u64>()) == 0;
+    if (other && query.get<double>() >= min_speed) return true;
   }
   return false;
+}
+
+double online_speed(Transaction& tx, const Abilities& needed) {
+  std::map<i64, double> speeds;  // a worker that has restarted has two sessions for a while
+  for (Query query = able_devices(tx, needed); query.next();) query.read(speeds[query.get<i64>()]);
+  double total = 0;
+  for (const auto& [device, speed] : speeds) total += speed;
+  return total;
+}
+
+Abilities abilities_for(const Block& block, Method method) {
+  return {Abilities::bit(method), Abilities::bit(block.form.kind()),
+          bit_length(divisor_hull(block).last)};
 }
 
 void record_work(Transaction& tx, Session& session, const Amount& amount, Seconds busy) {

@@ -20,6 +20,7 @@ struct Session {
   bool proven = false;  // the device has been shown good at least once
   bool can_drain = false;
   bool draining = false;  // it has been asked to leave, and gets no more work
+  Abilities abilities;
   std::optional<std::string> quarantine_reason;
 };
 
@@ -37,9 +38,16 @@ void refuse_if_quarantined(const Session& session);
 // Keeps the session online. It seldom writes, so that idle workers cost no disk syncs.
 void keep_online(Transaction& tx, const Session& session);
 
-// Whether a device outside `excluded` can take work now, and is at least this fast.
+// Whether a device outside `excluded` can take work now, is at least this fast, and has these
+// abilities.
 [[nodiscard]] bool other_device_online(Transaction& tx, const std::vector<u64>& excluded,
-                                       double min_speed);
+                                       double min_speed, const Abilities& needed);
+
+// The speed of all the devices that can take work now and have these abilities.
+[[nodiscard]] double online_speed(Transaction& tx, const Abilities& needed);
+
+// The least that a device must know to search the block by the method.
+[[nodiscard]] Abilities abilities_for(const Block& block, Method method);
 
 // Adds finished work to the throughput, and moves the session's speed towards what it shows.
 void record_work(Transaction& tx, Session& session, const Amount& amount, Seconds busy);

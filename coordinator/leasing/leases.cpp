@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "common/cost.h"
+#include "coordinator/jobs/passes.h"
 #include "coordinator/jobs/remaining_work.h"
 #include "coordinator/leasing/activity.h"
 #include "coordinator/ledger/geometry.h"
@@ -31,7 +32,7 @@ Failures failures_after(Transaction& tx, const Lease& lease, Closing closing,
 void return_rest(Transaction& tx, const Lease& lease, const Block& rest, Closing closing,
                  const std::string& error) {
   const Failures failures = failures_after(tx, lease, closing, error);
-  add_piece(tx, load_job(tx.db, lease.job), rest, failures);
+  return_work(tx, lease, rest, failures);
   if (closing == Closing::kPlain) return;
   record_warning(tx,
                  fmt::format("job {}: {}; {} {}", lease.job, failures.last_error, describe(rest),
@@ -68,7 +69,8 @@ std::optional<Unit> Lease::as_unit() const {
               .factor_count = factor_count,
               .kept_bits = kept_bits,
               .kept = kept.witnesses,
-              .seal = {}};
+              .seal = {},
+              .pass = pass};
 }
 
 Lease new_lease(Transaction& tx, const Session& session, i64 job, Task task, Cut cut) {
@@ -95,13 +97,14 @@ void insert_lease(Connection& db, const Lease& lease) {
       "INSERT INTO lease (id, session_id, device_id, job_id, audit_id, cut, method, witness_bits, "
       "other_arithmetic, failures, failed_by, kept_bits, slice_cut, slice_first, slice_last, "
       "expires_at, due_at, wanted_last, slices, witness_count, factor_count, seen, expected, kept, "
-      "slice_findings, {block}) "
+      "slice_findings, pass_id, class_first, class_last, {block}) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, ?, ?, "
-      "{block?})",
+      "?, ?, ?, {block?})",
       lease.id, lease.session, lease.device, lease.job, lease.audit, lease.cut, lease.task.method,
       lease.task.witness_bits, lease.other_arithmetic, lease.failures.count, lease.failures.devices,
       lease.kept_bits, lease.slice_cut, lease.slice, lease.expires_at, lease.due_at,
-      lease.wanted_last, lease.kept, lease.slice_findings, lease.task.block);
+      lease.wanted_last, lease.kept, lease.slice_findings, lease.pass, lease.task.block.classes,
+      lease.task.block);
 }
 
 void update_lease(Connection& db, const Lease& lease) {
@@ -120,7 +123,8 @@ std::optional<Lease> find_lease(Connection& db, i64 id) {
       "SELECT id, session_id, device_id, job_id, audit_id, cut, method, witness_bits, "
       "other_arithmetic, failures, failed_by, kept_bits, slice_cut, slice_first, slice_last, "
       "expires_at, due_at, searched_last, wanted_last, slices, witness_count, factor_count, seen, "
-      "expected, kept, slice_findings, {block} FROM lease WHERE id = ?",
+      "expected, kept, slice_findings, pass_id, class_first, class_last, {block} "
+      "FROM lease WHERE id = ?",
       id);
   if (!query.next()) return std::nullopt;
   Lease lease;
@@ -129,7 +133,8 @@ std::optional<Lease> find_lease(Connection& db, i64 id) {
              lease.failures.count, lease.failures.devices, lease.kept_bits, lease.slice_cut,
              lease.slice, lease.expires_at, lease.due_at, lease.searched_last, lease.wanted_last,
              lease.slices, lease.witness_count, lease.factor_count, lease.seen, lease.expected,
-             lease.kept, lease.slice_findings, lease.task.block);
+             lease.kept, lease.slice_findings, lease.pass, lease.task.block.classes,
+             lease.task.block);
   return lease;
 }
 
@@ -142,7 +147,19 @@ ClosedLease close_lease(Transaction& tx, const Lease& lease, Closing closing,
   const auto rest = lease.audit ? std::nullopt : lease.wanted_block();
   if (rest) return_rest(tx, lease, *rest, closing, error);
   const auto unit = lease.as_unit();
-  return {lease, closing, unit ? std::optional(insert_unit(tx.db, *unit, tx.now)) : std::nullopt};
+  ClosedLease closed{lease, closing};
+  if (unit) closed.unit = insert_unit(tx.db, *unit, tx.now);
+  if (lease.pass && !rest) {
+    note_pass_failures(tx, *lease.pass, lease.job, {});
+    closed.finished_pass = finish_pass_if_complete(tx, *lease.pass, lease.job);
+  }
+  return closed;
+}
+
+void return_work(Transaction& tx, const Lease& lease, const Block& part, const Failures& failures) {
+  if (!lease.pass) return add_piece(tx, load_job(tx.db, lease.job), part, failures);
+  return_to_pass(tx, *lease.pass, part.classes.value());
+  note_pass_failures(tx, *lease.pass, lease.job, failures);
 }
 
 ClosedLeases close_all(Transaction& tx, const std::vector<Lease>& leases, Closing closing) {

@@ -16,7 +16,8 @@ struct Lease {
   i64 device = 0;
   i64 job = 0;
   std::optional<i64> audit;
-  Task task;  // as first leased; its block is tidy
+  std::optional<i64> pass;  // the lattice pass whose positions it holds; an audit holds none
+  Task task;                // as first leased; its block is tidy
   Cut cut = Cut::kRange;
   bool other_arithmetic = false;
   Failures failures;
@@ -80,6 +81,7 @@ struct [[nodiscard]] ClosedLease {
   Lease lease;
   Closing closing = Closing::kPlain;
   std::optional<i64> unit = {};  // the finished unit that its searched prefix has become
+  bool finished_pass = false;
 };
 using ClosedLeases = std::vector<ClosedLease>;
 
@@ -89,6 +91,10 @@ ClosedLease close_lease(Transaction& tx, const Lease& lease, Closing closing = C
 
 [[nodiscard]] ClosedLeases close_all(Transaction& tx, const std::vector<Lease>& leases,
                                      Closing closing = Closing::kPlain);
+
+// Queues a part of the lease's block again: as a piece of its job, or as a gap of its pass.
+void return_work(Transaction& tx, const Lease& lease, const Block& part,
+                 const Failures& failures = {});
 
 // Shortens the job's leases of one exponent to what these factors leave of them.
 [[nodiscard]] ClosedLeases trim_leases(Transaction& tx, const Job& job,

@@ -4,6 +4,7 @@
 
 #include "common/cost.h"
 #include "common/witness_counts.h"
+#include "coordinator/jobs/passes.h"
 #include "coordinator/leasing/activity.h"
 #include "coordinator/ledger/factors.h"
 #include "coordinator/ledger/geometry.h"
@@ -27,7 +28,11 @@ void advance(Transaction& tx, Lease& lease, Session& holder, const Tally& tally,
   lease.slice_findings = unite(lease.slice_findings, findings_in_slice(lease, tally.findings));
   if (lease.audit) return record_activity(tx, lease.device, {.auditing = busy});
   if (!tally.block) return;
-  add_coverage(tx.db, *tally.block, Source::kSearched);
+  if (lease.pass) {
+    enter_pass_progress(tx, *lease.pass, *tally.block, tally.findings);
+  } else {
+    add_coverage(tx.db, *tally.block, Source::kSearched);
+  }
   tx.db.run("UPDATE job SET witness_count = witness_count + ? WHERE id = ?",
             tally.findings.witnesses.size(), lease.job);
   record_work(tx, holder, tally.amount, busy);
@@ -79,6 +84,15 @@ ClosedLeases call_off_above(Transaction& tx, i64 job_id, const std::vector<Hit>&
   if (!job.spec.ends_after_factor()) return {};
   ClosedLeases closed = trim_leases(tx, job, factors);
   trim_pieces(tx, job, factors);
+  // A piece that was shortened or dropped has left its pass.
+  for (const Lease& lease :
+       find_leases(tx.db,
+                   "SELECT id FROM lease WHERE job_id = ?1 AND pass_id IS NOT NULL "
+                   "AND NOT EXISTS (SELECT 1 FROM piece WHERE job_id = ?1 "
+                   "AND pass_id = lease.pass_id)",
+                   job_id)) {
+    closed.push_back(close_lease(tx, lease));
+  }
   update_job_state(tx, job_id);
   return closed;
 }

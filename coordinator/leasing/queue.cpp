@@ -25,7 +25,8 @@ Amount left_in_queue(Connection& db) {
       JobState::kActive, PieceState::kSetAside);
   pieces.next();
   pieces.read(left.cost, left.k, left.ghz_days);
-  for (const Lease& lease : find_leases(db, "SELECT id FROM lease WHERE audit_id IS NULL")) {
+  for (const Lease& lease :
+       find_leases(db, "SELECT id FROM lease WHERE audit_id IS NULL AND pass_id IS NULL")) {
     if (const auto rest = lease.wanted_block()) left += amount_of(*rest, lease.task.method);
   }
   return left;

@@ -28,7 +28,7 @@ std::optional<ClosedLeases> share_out(Transaction& tx, Lease& lease, const Sessi
   lease.wanted_last = last;
   lease.due_at = tx.now + together;
   update_lease(tx.db, lease);
-  add_piece(tx, load_job(tx.db, lease.job), *tail);
+  return_work(tx, lease, *tail);
   release_pieces_waiting_for(tx, lease.id);
   return ClosedLeases{};
 }

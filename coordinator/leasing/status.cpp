@@ -18,7 +18,8 @@ JobStatus job_status(Connection& db, i64 id) {
   pieces.read(status.left.cost, status.left.k, status.left.ghz_days, status.set_aside_units);
   for (const Lease& lease : find_leases(db, "SELECT id FROM lease WHERE job_id = ?", id)) {
     ++status.open_leases;
-    const auto rest = lease.audit ? std::nullopt : lease.wanted_block();
+    // What is left of a pass is in the piece that has joined it.
+    const auto rest = lease.audit || lease.pass ? std::nullopt : lease.wanted_block();
     if (rest) status.left += amount_of(*rest, lease.task.method);
   }
   // Each estimate is rough, and work taken back may be queued twice.

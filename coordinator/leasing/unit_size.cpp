@@ -68,7 +68,8 @@ Head choose_head(const Task& task, const Capacity& capacity) {
 
   const Budget budget = capacity.budget();
   const Task one{with_exponents(task.block, Exponents::one(first)), task.method, task.witness_bits};
-  if (cost(one.block, one.method) * kFewestStepsInUnit <= budget.cost &&
+  if (task.method == Method::kLadder &&
+      cost(one.block, one.method) * kFewestStepsInUnit <= budget.cost &&
       expected_hits(one) * kFewestStepsInUnit <= budget.hits) {
     return {last_exponent_within(task, budget), Cut::kExponents};
   }

@@ -27,25 +27,25 @@ std::string seal_of(const Unit& unit) {
 i64 insert_unit(Connection& db, const Unit& unit, Seconds finished_at) {
   db.run(
       "INSERT INTO unit (device_id, job_id, finished_at, cut, method, witness_bits, witness_count, "
-      "factor_count, kept_bits, kept, seal, {block}) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {block?})",
+      "factor_count, kept_bits, kept, seal, pass_id, class_first, class_last, {block}) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {block?})",
       unit.device, unit.job, finished_at, unit.cut, unit.task.method, unit.task.witness_bits,
       unit.witness_count, unit.factor_count, unit.kept_bits, Findings{{}, unit.kept}, seal_of(unit),
-      unit.task.block);
+      unit.pass, unit.task.block.classes, unit.task.block);
   return db.last_inserted_id();
 }
 
 Unit load_unit(Connection& db, i64 id) {
   Query query = db.query(
       "SELECT id, device_id, job_id, cut, method, witness_bits, witness_count, factor_count, "
-      "kept_bits, kept, seal, {block} FROM unit WHERE id = ?",
+      "kept_bits, kept, seal, pass_id, class_first, class_last, {block} FROM unit WHERE id = ?",
       id);
   if (!query.next()) throw std::runtime_error(fmt::format("unit {} is missing", id));
   Unit unit;
   Findings kept;
   query.read(unit.id, unit.device, unit.job, unit.cut, unit.task.method, unit.task.witness_bits,
-             unit.witness_count, unit.factor_count, unit.kept_bits, kept, unit.seal,
-             unit.task.block);
+             unit.witness_count, unit.factor_count, unit.kept_bits, kept, unit.seal, unit.pass,
+             unit.task.block.classes, unit.task.block);
   unit.kept = std::move(kept.witnesses);
   return unit;
 }

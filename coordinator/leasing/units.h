@@ -21,6 +21,7 @@ struct Unit {
   int kept_bits = kNoWitnesses;
   std::vector<Hit> kept;
   std::string seal;
+  std::optional<i64> pass = {};  // of a lattice unit, whose block then has classes
 };
 
 // The level at which at most about 64 of the task's witnesses are left.

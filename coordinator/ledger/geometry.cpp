@@ -211,6 +211,10 @@ std::optional<Block> merge(const Block& a, const Block& b) {
 std::string describe(const Block& block) {
   const Exponents& exponents = block.exponents;
   const std::string range = describe_range(block.range);
+  if (block.classes) {
+    return fmt::format("{}, classes {}:{}", describe(with_exponents(block, exponents)),
+                       block.classes->first, block.classes->last);
+  }
   if (is_single(block)) return block.form.name(exponents.span.first) + ", " + range;
   constexpr size_t kMaxSpelledOut = 4;
   if (is_list(exponents) && !exponents.listed.empty() &&

@@ -5,6 +5,7 @@
 //     query.read(piece.id, piece.block);
 //
 // In SQL text, {block} stands for the eight columns of a Block, and {block?} for their parameters.
+// Its classes are not among them: the tables that can hold classes have two more columns.
 //
 // A u64 or u256 is stored exactly and in order: as an INTEGER below 2^63, and from there on as the
 // text 'x' and 39 digits, which SQLite sorts after every integer. ltrim(column, 'x0') is the
@@ -91,6 +92,10 @@ class Query {
     bind(span.first, span.last);
   }
   template <class T>
+  void put(const std::optional<Interval<T>>& span) {
+    span ? put(*span) : bind(std::nullopt, std::nullopt);
+  }
+  template <class T>
   void put(const std::optional<T>& value) {
     value ? put(*value) : put(std::nullopt);
   }
@@ -111,6 +116,12 @@ class Query {
   template <class T>
   void take(Interval<T>& span) {
     read(span.first, span.last);
+  }
+  template <class T>
+  void take(std::optional<Interval<T>>& span) {
+    const auto first = get<std::optional<T>>();
+    const auto last = get<std::optional<T>>();
+    span = first && last ? std::optional(Interval<T>{*first, *last}) : std::nullopt;
   }
   template <class T>
   void take(std::optional<T>& value) {

@@ -2,6 +2,7 @@
 bydiv_library(bydiv_trust
   SOURCES audits.cpp
           disproof.cpp
+          pass_audits.cpp
           quarantine.cpp
           review.cpp
           verify.cpp

@@ -5,6 +5,7 @@
 #include "common/cost.h"
 #include "coordinator/ledger/geometry.h"
 #include "coordinator/store/history.h"
+#include "coordinator/trust/pass_audits.h"
 #include "coordinator/trust/quarantine.h"
 
 namespace bydiv {
@@ -40,24 +41,27 @@ struct Audit {
   Cut cut = Cut::kRange;
   Findings first;
   Findings second;
+  std::optional<i64> pass;  // if it is a window of a pass, which has no first device and no unit
 };
 
 Audit read_audit(Query& query) {
   Audit audit;
   query.read(audit.id, audit.job, audit.unit, audit.queued_at, audit.min_speed, audit.first_device,
-             audit.second_device);
+             audit.second_device, audit.task.method, audit.task.block.classes, audit.task.block);
   return audit;
 }
 
 Audit load_audit(Connection& db, i64 id) {
   Query query = db.query(
-      "SELECT id, job_id, unit_id, queued_at, min_speed, first_device_id, second_device_id, cut, "
-      "method, witness_bits, first_findings, second_findings, {block} FROM audit WHERE id = ?",
+      "SELECT id, job_id, unit_id, queued_at, min_speed, first_device_id, second_device_id, "
+      "method, "
+      "class_first, class_last, {block}, cut, witness_bits, first_findings, second_findings, "
+      "pass_id "
+      "FROM audit WHERE id = ?",
       id);
   if (!query.next()) throw std::runtime_error(fmt::format("audit {} is missing", id));
   Audit audit = read_audit(query);
-  query.read(audit.cut, audit.task.method, audit.task.witness_bits, audit.first, audit.second,
-             audit.task.block);
+  query.read(audit.cut, audit.task.witness_bits, audit.first, audit.second, audit.pass);
   return audit;
 }
 
@@ -83,19 +87,22 @@ Interval<u256> random_window(Interval<u256> whole, double share, Random& random)
 
 // Best is a fast enough device that has not searched the slice, then one that has, then any.
 bool should_run(Transaction& tx, const Audit& audit, const Session& session) {
-  if (session.speed < audit.min_speed) return !other_device_online(tx, {}, audit.min_speed);
+  if (!session.abilities.can_search(audit.task.block, audit.task.method)) return false;
+  const Abilities needed = abilities_for(audit.task.block, audit.task.method);
+  if (session.speed < audit.min_speed) return !other_device_online(tx, {}, audit.min_speed, needed);
   if (session.device != audit.first_device && session.device != audit.second_device) return true;
   // By then the others have come for work, unless they are stuck.
   if (tx.now - audit.queued_at > tx.settings.lease + 2 * tx.settings.unit) return true;
   const std::vector<u64> involved{static_cast<u64>(audit.first_device),
                                   static_cast<u64>(audit.second_device.value_or(0))};
-  return !other_device_online(tx, involved, audit.min_speed);
+  return !other_device_online(tx, involved, audit.min_speed, needed);
 }
 
 std::optional<i64> choose_audit(Transaction& tx, const Session& session) {
   Query query = tx.db.query(
-      "SELECT id, job_id, unit_id, queued_at, min_speed, first_device_id, second_device_id "
-      "FROM audit WHERE leased = 0 AND (? OR job_id IN own_job) "
+      "SELECT id, job_id, unit_id, queued_at, min_speed, first_device_id, second_device_id, "
+      "method, "
+      "class_first, class_last, {block} FROM audit WHERE leased = 0 AND (? OR job_id IN own_job) "
       "AND NOT (SELECT paused FROM job WHERE job.id = job_id) ORDER BY id LIMIT 64",
       tx.every_job);
   while (query.next()) {
@@ -131,6 +138,34 @@ void judge_dispute(Transaction& tx, const Audit& audit, i64 second_device, const
   judge(third.device, third.slice_findings, std::nullopt);
 }
 
+// After a disagreement, either the pass has been reopened and its audits are gone, or the auditor
+// was at fault and the audit stays queued.
+void settle_pass_audit(Transaction& tx, const Audit& audit, i64 pass, const Lease& lease) {
+  if (!judge_pass_audit(tx, pass, lease)) return;
+  tx.db.run("DELETE FROM audit WHERE id = ?", audit.id);
+  if (!tx.db.exists("SELECT 1 FROM audit WHERE pass_id = ?", pass)) close_pass_audits(tx, pass);
+}
+
+// `holder_speed` is that of the device whose work is audited.
+void insert_audit(Transaction& tx, Audit audit, double holder_speed) {
+  const Task& task = audit.task;
+  audit.min_speed =
+      std::min(holder_speed / kMaxSlowdown, cost(task.block, task.method) / kQuickAudit.count());
+  tx.db.run(
+      "INSERT INTO audit (job_id, unit_id, leased, queued_at, min_speed, failures, "
+      "first_device_id, "
+      "cut, method, witness_bits, first_findings, second_findings, pass_id, class_first, "
+      "class_last, "
+      "{block}) VALUES (?, ?, 0, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?, {block?})",
+      audit.job, audit.unit, tx.now, audit.min_speed, audit.first_device, audit.cut, task.method,
+      task.witness_bits, audit.first, Findings{}, audit.pass, task.block.classes, task.block);
+}
+
+double speed_of_holder(Transaction& tx, const Lease& lease) {
+  const auto session = find_session(tx.db, lease.session);
+  return session ? session->speed : 0;
+}
+
 }  // namespace
 
 void choose_audit_slice(Transaction& tx, const Session& session, Lease& lease) {
@@ -146,7 +181,9 @@ void choose_audit_slice(Transaction& tx, const Session& session, Lease& lease) {
   }
   const bool many_exponents =
       lease.cut == Cut::kExponents && exponent_count(task.block) * share >= 2;
-  const Cut cut = many_exponents ? Cut::kExponents : Cut::kRange;
+  const Cut cut = many_exponents || lease.pass ? lease.cut : Cut::kRange;
+  // A slice is at least one class. Where that is more than the share, fewer units are audited.
+  if (lease.pass && tx.random.fraction() > share * extent(task.block, cut).size()) return;
   lease.slice_cut = cut;
   lease.slice = random_window(extent(task.block, cut), share, tx.random);
 }
@@ -157,16 +194,25 @@ void queue_audit(Transaction& tx, const Lease& lease, const Block& searched, i64
   const auto span = intersect(lease.slice, extent(searched, cut));
   const auto slice = span ? tidy_piece(searched, cut, *span) : std::nullopt;
   if (!slice) return;
-  const auto session = find_session(tx.db, lease.session);
-  const double min_speed = std::min(session ? session->speed / kMaxSlowdown : 0,
-                                    cost(*slice, lease.task.method) / kQuickAudit.count());
-  tx.db.run(
-      "INSERT INTO audit (job_id, unit_id, leased, queued_at, min_speed, failures, "
-      "first_device_id, "
-      "cut, method, witness_bits, first_findings, second_findings, {block}) "
-      "VALUES (?, ?, 0, ?, ?, 0, ?, ?, ?, ?, ?, ?, {block?})",
-      lease.job, unit, tx.now, min_speed, lease.device, lease.cut, lease.task.method,
-      lease.task.witness_bits, lease.slice_findings, Findings{}, *slice);
+  Audit audit;
+  audit.job = lease.job;
+  audit.unit = unit;
+  audit.first_device = lease.device;
+  audit.task = {*slice, lease.task.method, lease.task.witness_bits};
+  audit.cut = lease.cut;
+  audit.first = lease.slice_findings;
+  insert_audit(tx, std::move(audit), speed_of_holder(tx, lease));
+}
+
+void queue_pass_audits(Transaction& tx, const Lease& last) {
+  const double speed = speed_of_holder(tx, last);
+  for (Task& task : pass_audit_tasks(tx.db, last.pass.value(), speed * tx.settings.unit.count())) {
+    Audit audit;
+    audit.job = last.job;
+    audit.pass = last.pass;
+    audit.task = std::move(task);
+    insert_audit(tx, std::move(audit), speed);
+  }
 }
 
 std::optional<Lease> lease_audit(Transaction& tx, const Session& session) {
@@ -202,6 +248,7 @@ void return_audit(Transaction& tx, i64 audit, bool failed) {
 
 void settle_audit(Transaction& tx, const Lease& lease) {
   const Audit audit = load_audit(tx.db, lease.audit.value_or(0));
+  if (audit.pass) return settle_pass_audit(tx, audit, *audit.pass, lease);
   if (!audit.second_device && lease.slice_findings != audit.first) {
     tx.db.run(
         "UPDATE audit SET second_device_id = ?, second_findings = ?, queued_at = ? WHERE id = ?",

@@ -13,6 +13,9 @@ void choose_audit_slice(Transaction& tx, const Session& session, Lease& lease);
 // Queues the part of the closed lease's slice that lies in `searched`.
 void queue_audit(Transaction& tx, const Lease& lease, const Block& searched, i64 unit);
 
+// Queues the audits by the ladder of the pass that this closed lease has finished.
+void queue_pass_audits(Transaction& tx, const Lease& last);
+
 // Leases an audit that this device should run, if there is one.
 [[nodiscard]] std::optional<Lease> lease_audit(Transaction& tx, const Session& session);
 

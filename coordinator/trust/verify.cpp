@@ -9,6 +9,7 @@
 #include "common/math/primality.h"
 #include "common/wide_factor.h"
 #include "common/witness_counts.h"
+#include "coordinator/jobs/passes.h"
 #include "coordinator/jobs/remaining_work.h"
 #include "coordinator/leasing/leases.h"
 #include "coordinator/ledger/factors.h"
@@ -69,8 +70,9 @@ std::vector<Coverage> pending_work(Connection& db, const Job& job, const Block& 
        pieces.next();) {
     pending.push_back({.block = pieces.get<Block>()});
   }
-  for (const Lease& lease :
-       find_leases(db, "SELECT id FROM lease WHERE job_id = ? AND audit_id IS NULL", job.id)) {
+  for (const Lease& lease : find_leases(
+           db, "SELECT id FROM lease WHERE job_id = ? AND audit_id IS NULL AND pass_id IS NULL",
+           job.id)) {
     if (auto rest = lease.wanted_block()) pending.push_back({.block = std::move(*rest)});
   }
   return pending;
@@ -124,6 +126,7 @@ class Verification {
       const auto lease = find_lease(db_, id);
       if (const auto unit = lease ? lease->as_unit() : std::nullopt) check_unit(*unit, evidence);
     });
+    for_each_id("pass", [&](i64 id) { check_pass(load_pass(db_, id), evidence); });
     for_each_id("ledger", [&](i64 id) { check_ledger_row(id, evidence); });
     for_each_id("job", [&](i64 id) { check_job(load_job(db_, id), evidence); });
   }
@@ -240,7 +243,11 @@ class Verification {
     const Block& block = unit.task.block;
     check_shape(block);
     witnesses_of_job_[unit.job] += unit.witness_count;
-    add_coverage(evidence, block, Source::kSearched);
+    if (!unit.pass) {
+      add_coverage(evidence, block, Source::kSearched);
+    } else if (with_exponents(block, block.exponents) != load_pass(db_, *unit.pass).block) {
+      throw Flaw("it is not a part of pass {}", *unit.pass);
+    }
     report_.witnesses += unit.kept.size();
     for (const Hit& witness : unit.kept) {
       const Verdict verdict = check_witness(block, witness, unit.kept_bits);
@@ -257,6 +264,22 @@ class Verification {
       throw Flaw("{} reported {} factors in {}, but {} are known there",
                  describe_device(db_, unit.device), unit.factor_count, describe(block), known);
     }
+  }
+
+  // Only a pass whose units hold every position is evidence for its range.
+  void check_pass(const Pass& pass, Connection& evidence) {
+    std::vector<Interval<u256>> spans = unit_positions(db_, pass.id);
+    for (Query unsearched =
+             db_.query("SELECT class_first, class_last FROM pass_gap WHERE pass_id = ?1 "
+                       "UNION ALL SELECT class_first, wanted_last FROM lease WHERE pass_id = ?1",
+                       pass.id);
+         !pass.finished && unsearched.next();) {
+      spans.push_back(unsearched.get<Interval<u256>>());
+    }
+    if (!tile_pass(spans, pass.block.exponents.span.first)) {
+      throw Flaw("some classes of {} are missing, or are there twice", describe(pass.block));
+    }
+    if (pass.finished) add_coverage(evidence, pass.block, Source::kSearched);
   }
 
   void check_ledger_row(i64 id, Connection& evidence) {

@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include "coordinator/jobs/passes.h"
 #include "coordinator/ledger/geometry.h"
 #include "coordinator/ledger/written_results.h"
 #include "coordinator/store/history.h"
@@ -29,7 +30,20 @@ void Withdrawal::withdraw_unit(i64 id) {
              unit.job);
   tx_.db.run("DELETE FROM unit WHERE id = ?", id);
   record_routine(tx_, describe(unit.task.block) + " is withdrawn", {unit.device, unit.job});
-  withdraw(unit.task.block, Source::kSearched, unit.job);
+  if (!unit.pass) return withdraw(unit.task.block, Source::kSearched, unit.job);
+
+  // The pass's other units stand. It is audited anew when it is finished again.
+  const auto audited_jobs =
+      tx_.db.column<i64>("SELECT job_id FROM audit WHERE pass_id = ?", unit.pass);
+  close_leases(
+      tx_, "SELECT lease.id FROM audit JOIN lease ON audit_id = audit.id WHERE audit.pass_id = ?",
+      unit.pass);
+  tx_.db.run("DELETE FROM audit WHERE pass_id = ?", unit.pass);
+  if (const auto claimed = reopen_pass(tx_, *unit.pass, unit.task.block)) {
+    withdraw(*claimed, Source::kSearched, unit.job);
+  }
+  for (const i64 job : audited_jobs) update_job_state(tx_, job);
+  update_job_state(tx_, unit.job);
 }
 
 void Withdrawal::withdraw(const Block& block, Source source, std::optional<i64> job) {

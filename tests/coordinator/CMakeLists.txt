@@ -2,6 +2,7 @@ bydiv_test(coordinator_test
   SOURCES jobs/rules_test.cpp
           ledger/geometry_test.cpp
           ledger/ledger_test.cpp
+          passes_test.cpp
           queries/queries_test.cpp
           scheduler_test.cpp
           simulation_test.cpp

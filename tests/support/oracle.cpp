@@ -3,6 +3,7 @@
 #include <span>
 
 #include "common/math/modular.h"
+#include "coordinator/ledger/factors.h"
 #include "kernels/engine.h"
 
 namespace bydiv {
@@ -50,6 +51,11 @@ Findings recall(const Remembered& known, const Task& task) {
 }  // namespace
 
 Findings search_honestly(const Task& task) {
+  if (task.block.classes) {
+    const Task linear{with_exponents(task.block, task.block.exponents), Method::kLadder,
+                      task.witness_bits};
+    return findings_in(task.block, search_honestly(linear));
+  }
   for (const Remembered& known : memory()) {
     if (answers(known.task, task)) return recall(known, task);
   }

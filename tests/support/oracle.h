@@ -1,4 +1,5 @@
-// What an honest device would find, from the CPU engine.
+// What an honest device would find, from the CPU engine's ladder. For a lattice task, that is the
+// part of the ladder's findings that lies in its classes.
 #pragma once
 
 #include "common/block.h"

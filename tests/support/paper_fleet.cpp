@@ -5,11 +5,13 @@
 
 namespace bydiv {
 
-PaperDevice::PaperDevice(Rig& rig, const std::string& name, double speed, double other_slowdown)
+PaperDevice::PaperDevice(Rig& rig, const std::string& name, double speed, double other_slowdown,
+                         Abilities abilities)
     : rig_(rig),
       speed_(speed),
       other_slowdown_(other_slowdown),
-      session_(rig.enroll(name, speed, other_slowdown > 0 ? speed / other_slowdown : 0)) {}
+      session_(
+          rig.enroll(name, speed, other_slowdown > 0 ? speed / other_slowdown : 0, abilities)) {}
 
 bool PaperDevice::work(std::mt19937_64& random) {
   bool worked = false;

@@ -10,7 +10,8 @@
 namespace bydiv {
 
 struct PaperDevice {
-  PaperDevice(Rig& rig, const std::string& name, double speed, double other_slowdown = 0);
+  PaperDevice(Rig& rig, const std::string& name, double speed, double other_slowdown = 0,
+              Abilities abilities = {});
 
   // Finishes one unit or audit. Returns false if there is none, or if the device is quarantined.
   bool work(std::mt19937_64& random);

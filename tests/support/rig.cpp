@@ -56,8 +56,9 @@ void Rig::steer(Steering::Action action, std::vector<i64> jobs, int priority) {
   scheduler->steer({action, std::move(jobs), priority});
 }
 
-i64 Rig::enroll(const std::string& name, double speed, double other_speed) {
-  return scheduler->register_device({"node", name, "device", "test", speed, other_speed});
+i64 Rig::enroll(const std::string& name, double speed, double other_speed, Abilities abilities) {
+  return scheduler->register_device(
+      {"node", name, "device", "test", speed, other_speed, abilities});
 }
 
 Offer Rig::lease(i64 session, const std::vector<i64>& held) {

@@ -32,7 +32,8 @@ class Rig {
 
   i64 submit(JobSpec spec, int priority = 0);  // a list may be in the block
   void steer(Steering::Action action, std::vector<i64> jobs, int priority = 0);
-  i64 enroll(const std::string& name, double speed, double other_speed = 0);
+  i64 enroll(const std::string& name, double speed, double other_speed = 0,
+             Abilities abilities = {});
   // Throws if there is nothing to lease.
   Offer lease(i64 session, const std::vector<i64>& held = {});
   // The report of the offer's positions, up to `last` if that is given.

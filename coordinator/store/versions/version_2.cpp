@@ -64,6 +64,51 @@ constexpr char kLatticeTables[] = R"sql(
 ALTER TABLE session ADD COLUMN methods INTEGER NOT NULL DEFAULT 3;
 ALTER TABLE session ADD COLUMN forms INTEGER NOT NULL DEFAULT 3;
 ALTER TABLE session ADD COLUMN divisor_bits INTEGER NOT NULL DEFAULT 128;
+
+-- A lattice search of one exponent over one range.
+CREATE TABLE pass (
+  id INTEGER PRIMARY KEY,
+  only_job_id INTEGER,                      -- NULL if any job may join it
+  finished INTEGER NOT NULL DEFAULT 0,      -- its units hold every position
+  searched REAL NOT NULL DEFAULT 0,         -- the share of its cost, from 0 to 1
+  window_width ANY NOT NULL,                -- of each of the three windows that the ladder audits
+  window_offset ANY NOT NULL,               -- from the end of the first window to the second
+  audited_unit INTEGER NOT NULL DEFAULT 0,  -- that audit has cleared the units up to this one
+  {block}
+) STRICT;
+CREATE INDEX pass_by_exponent ON pass (exponent_first) WHERE finished = 0;
+
+-- Positions of a pass that are neither searched nor leased.
+CREATE TABLE pass_gap (
+  pass_id INTEGER NOT NULL,
+  class_first ANY NOT NULL,
+  class_last ANY NOT NULL,
+  PRIMARY KEY (pass_id, class_first)
+) STRICT, WITHOUT ROWID;
+
+-- What a pass has found in its windows, until they have been audited.
+CREATE TABLE pass_hit (
+  pass_id INTEGER NOT NULL,
+  divisor ANY NOT NULL,
+  is_factor INTEGER NOT NULL,               -- otherwise it is a witness
+  position ANY NOT NULL,
+  PRIMARY KEY (pass_id, divisor, is_factor)
+) STRICT, WITHOUT ROWID;
+
+ALTER TABLE piece ADD COLUMN pass_id INTEGER;
+CREATE INDEX piece_by_pass ON piece (pass_id) WHERE pass_id IS NOT NULL;
+ALTER TABLE lease ADD COLUMN pass_id INTEGER;
+ALTER TABLE lease ADD COLUMN class_first ANY;
+ALTER TABLE lease ADD COLUMN class_last ANY;
+ALTER TABLE unit ADD COLUMN pass_id INTEGER;
+ALTER TABLE unit ADD COLUMN class_first ANY;
+ALTER TABLE unit ADD COLUMN class_last ANY;
+ALTER TABLE audit ADD COLUMN pass_id INTEGER;
+ALTER TABLE audit ADD COLUMN class_first ANY;
+ALTER TABLE audit ADD COLUMN class_last ANY;
+CREATE INDEX lease_by_pass ON lease (pass_id) WHERE pass_id IS NOT NULL;
+CREATE INDEX unit_by_pass ON unit (pass_id, class_first) WHERE pass_id IS NOT NULL;
+CREATE INDEX audit_by_pass ON audit (pass_id) WHERE pass_id IS NOT NULL;
 )sql";
 
 // Pausing, draining, alarms and the fleet's history.
