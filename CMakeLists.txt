@@ -4,6 +4,7 @@ project(bydiv VERSION 0.1.0 DESCRIPTION "Trial factoring of Mersenne numbers" LA
 option(BYDIV_CUDA "Build the GPU engine if the CUDA Toolkit is installed" ON)
 option(BYDIV_TESTS "Build the tests" OFF)
 option(BYDIV_WERROR "Treat warnings as errors" OFF)
+set(BYDIV_UNSANITIZED "" CACHE STRING "Libraries to which -fsanitize does not apply")
 
 include(cmake/Compilers.cmake)
 include(cmake/Cuda.cmake)
@@ -21,6 +22,10 @@ add_subdirectory(client)
 add_subdirectory(coordinator)
 add_subdirectory(worker)
 add_subdirectory(cli)
+
+foreach(library IN LISTS BYDIV_UNSANITIZED)
+  target_compile_options(${library} PRIVATE -fno-sanitize=all)
+endforeach()
 
 include(cmake/Packaging.cmake)
 

@@ -19,7 +19,7 @@ dependencies:
   - cli11=2.3
   - fmt=9
   - gmp
-  - libboost-headers=1.82
+  - libboost-devel=1.82
   - libgrpc=1.51
   - libsqlite=3.50 # later builds bring 30 MB of Unicode tables
   - nlohmann_json

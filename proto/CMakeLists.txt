@@ -13,14 +13,14 @@ foreach(name IN LISTS schemas)
     DEPENDS ${schema}
     VERBATIM)
   list(APPEND generated ${stem}.pb.cc ${stem}.grpc.pb.cc)
+  # protoc gives the file-local names of every schema the same spelling.
+  set_source_files_properties(${stem}.pb.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endforeach()
 
 # For clients in other languages. They import each other as "proto/bydiv/v1/NAME.proto".
 install(DIRECTORY bydiv DESTINATION share/bydiv/proto)
 
 add_library(bydiv_proto_generated STATIC ${generated})
-# protoc gives the file-local names of every schema the same spelling.
-set_target_properties(bydiv_proto_generated PROPERTIES UNITY_BUILD OFF)
 target_compile_options(bydiv_proto_generated PRIVATE -w)
 target_include_directories(bydiv_proto_generated SYSTEM PUBLIC ${PROJECT_BINARY_DIR})
 target_link_libraries(bydiv_proto_generated PUBLIC gRPC::grpc++ protobuf::libprotobuf)
