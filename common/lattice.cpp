@@ -85,6 +85,11 @@ std::optional<Interval<u64>> positions_in(const Block& block, Strand strand) {
                        static_cast<u64>(held->last - all.first)};
 }
 
+bool holds_any_of(const Block& block, Strand strand) {
+  return (strand == Strand::kLinear || has_conics(exponent_of(block))) &&
+         positions_in(block, strand);
+}
+
 std::optional<Interval<u256>> linear_strand_k(const Block& block) {
   const auto parts = positions_in(block, Strand::kLinear);
   const auto k = k_interval(block.range, exponent_of(block), block.form);
@@ -122,6 +127,11 @@ bool passes_power_test(const Hit& hit, Form form) {
   const u256 power = (q - 1) / (strand == Strand::kGauss ? 8 : 3);
   const bool negated = form.tests_minus_one() && power % 2 == 1;
   return pow2_mod(power, q) == (negated ? q - 1 : 1);
+}
+
+std::pair<i128, i128> point_of(const Hit& hit) {
+  const auto [x, y] = shape_of(to_big(hit.divisor), strand_of(hit));
+  return {sgn(x) * static_cast<i128>(from_big(abs(x))), static_cast<i128>(from_big(y))};
 }
 
 std::optional<u256> position_in_pass(const Block& block, const Hit& hit) {

@@ -17,6 +17,7 @@
 
 #include <array>
 #include <optional>
+#include <utility>
 
 #include "common/block.h"
 
@@ -51,6 +52,9 @@ inline constexpr int kLatticeBits = 128;
 // The block's positions in one strand, counted from the strand's start: slopes, in the first two.
 [[nodiscard]] std::optional<Interval<u64>> positions_in(const Block& block, Strand strand);
 
+// Whether the block has positions of the strand, and the strand has candidates for its exponent.
+[[nodiscard]] bool holds_any_of(const Block& block, Strand strand);
+
 // The k that the block holds of the linear strand.
 [[nodiscard]] std::optional<Interval<u256>> linear_strand_k(const Block& block);
 
@@ -69,6 +73,9 @@ inline constexpr int kLatticeBits = 128;
 // Whether a prime candidate has the shape of a factor, judged by one power of 2 and with no use of
 // x and y: 2 (Wagstaff: -2) is an eighth power in the Gauss strand, and a cube in Eisenstein's.
 [[nodiscard]] bool passes_power_test(const Hit& hit, Form form);
+
+// The x and y >= 0 of a prime candidate that passes the power test, outside the linear strand.
+[[nodiscard]] std::pair<i128, i128> point_of(const Hit& hit);
 
 // The position at which the block's pass tests a candidate of its exponent and range. Nothing if
 // the candidate lacks the shape of a factor, or is a composite number outside the linear strand.

@@ -2,11 +2,15 @@ add_library(bydiv_kernels STATIC
   cpu/clear_bits_portable.cpp
   cpu/cpu_engine.cpp
   cpu/ladders_portable.cpp
+  cpu/lattice_sieve.cpp
   cpu/roots.cpp
   cpu/tile_sieve.cpp
   cpu/vector_extension.cpp
   cuda/limits.cpp
   hits.cpp
+  lattice/ideal_tables.cpp
+  lattice/ring_plan.cpp
+  lattice/tiling.cpp
   sieve/planner.cpp
   sieve/tables.cpp
   sieving_engine.cpp
@@ -15,7 +19,7 @@ add_library(bydiv_kernels STATIC
 # The tests assert the bounds on the same headers. The engines run at full speed in every preset.
 target_compile_options(bydiv_kernels PRIVATE -O3 -DNDEBUG)
 target_link_libraries(bydiv_kernels PUBLIC bydiv_common
-                      PRIVATE Threads::Threads primesieve::primesieve)
+                      PRIVATE Threads::Threads primesieve::primesieve PkgConfig::GMP)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(bydiv_kernels PRIVATE
@@ -34,6 +38,9 @@ if(BYDIV_HAVE_CUDA)
     cuda/device.cpp
     cuda/gpu_engine.cpp
     cuda/ladder.cu
+    cuda/lattice_ladder.cu
+    cuda/lattice_pipeline.cpp
+    cuda/lattice_sieve.cu
     cuda/pipeline.cpp
     cuda/reciprocal_sweep.cu
     cuda/sieve.cu

@@ -45,6 +45,14 @@ class SearchEngine {
   // stepper is asked for divisors past 2^64.
   [[nodiscard]] virtual Findings search(const Task& task, Arithmetic arithmetic) = 0;
 
+  // As search(), for a lattice task of one class, and a prime of that class and range. If the
+  // class's ring takes many tiles, only those around the prime are searched. This lets a self-test
+  // use the real kernels on any factor: a whole ring can take years.
+  [[nodiscard]] virtual Findings search_around(const Task& task, const Hit& /*prime*/,
+                                               Arithmetic arithmetic) {
+    return search(task, arithmetic);
+  }
+
   // The FP64 operations, or integer multiplications, of all the squarings that this engine's
   // ladders have done so far. 0 if it does not count them.
   [[nodiscard]] virtual double ladder_operations() const { return 0; }
@@ -58,6 +66,8 @@ struct EngineOptions {
   // No answer depends on the rest. Tests set them; 0 lets the engine choose.
   u32 sieve_limit = 0;                        // the largest sieving prime
   u32 hit_capacity = 0;                       // the hits that one GPU launch can hold
+  u32 tile_words = 0;                         // the most in a tile of the lattice search, from 32
+  bool always_enumerate = false;              // the lattice, even for a range that is too thin
   Vectors widest_vectors = Vectors::kAvx512;  // that the CPU engine may use
 };
 

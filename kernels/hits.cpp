@@ -15,6 +15,7 @@ Findings sort_ascending_hits(const Task& task, std::span<const Hit> hits) {
   Findings findings;
   // Listing the exponent spares the verifier a test of its primality.
   Block block = with_exponents(task.block, Exponents::list({2}));
+  block.classes = task.block.classes;
   for (const Hit& hit : hits) {
     block.exponents.span = {hit.exponent, hit.exponent};
     block.exponents.listed[0] = hit.exponent;

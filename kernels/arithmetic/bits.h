@@ -31,9 +31,9 @@ BYDIV_HD u32 word_at(u128 x, int position) {
   return position < 128 ? static_cast<u32>(x >> position) : 0;
 }
 
-// Three integer operations, each written as one PTX instruction: a * b with all 64 bits, and a * b
-// + c and a + b modulo 2^32. Given plain C++, nvcc widens the operands of the first, and regroups
-// chains of the other two, and either costs extra instructions.
+// Integer operations, each written as one PTX instruction: the two wide products keep all 64 bits,
+// and the others work modulo 2^32. Given plain C++, nvcc widens the operands of the former, and
+// regroups chains of the latter, and either costs extra instructions.
 BYDIV_HD u64 wide_product(u32 a, u32 b) {
 #ifdef __CUDA_ARCH__
   u64 result;
@@ -41,6 +41,15 @@ BYDIV_HD u64 wide_product(u32 a, u32 b) {
   return result;
 #else
   return u64{a} * b;
+#endif
+}
+BYDIV_HD i64 signed_wide_product(i32 a, i32 b) {
+#ifdef __CUDA_ARCH__
+  i64 result;
+  asm("mul.wide.s32 %0, %1, %2;" : "=l"(result) : "r"(a), "r"(b));
+  return result;
+#else
+  return i64{a} * b;
 #endif
 }
 BYDIV_HD u32 multiply_add(u32 a, u32 b, u32 c) {

@@ -53,6 +53,7 @@ template <class Real, int kSplit>
 struct MixedLadder {
   using Setup = MixedSetup<kSplit>;
   using Index = u32;
+  static constexpr int kSplitBits = kSplit;
   static constexpr bool kShort = kSplit == kShortSplitBits;
   static constexpr int kOperations = kShort ? 13 : 15;
   static constexpr bool kPairsSteps = true;
@@ -72,7 +73,7 @@ struct MixedLadder {
   u32 b_word;  // long form only
 
   MixedLadder() = default;
-  BYDIV_HD MixedLadder(const Setup& setup, u32 j) : b(0.0), x_word(0), a_word(0), b_word(0) {
+  BYDIV_HD MixedLadder(const Setup& setup, u32 j) {
     const Real position(j);
     const Real rounder(rounder_for(kSplit));
     Real q1 = exact_fma(position, Real(setup.stride.high), Real(setup.first.high));
@@ -94,17 +95,19 @@ struct MixedLadder {
     q0 = exact_sum(low, -move_units(low + rounder));
 
     quarter_q1 = q1 * Real(0.25);
-    quarter_q0 = q0 * Real(0.25);
-    inverse = reciprocal(quarter_q1);
     negated_q = multiply_add(j, setup.stride_words.whole, setup.first_words.whole);
     negated_q1 = multiply_add(j, setup.stride_words.units, first_units);
     negated_q0 = multiply_add(negated_q1, 0 - kUnit, negated_q);
+    start(setup);
+  }
 
-    // The leading window is a square with no low limb, and needs only the reduction.
-    const Real power(power_of_two(setup.schedule.window - 2));
-    const Quotient m1 = quotient(power, kSplit);
-    const Real top = exact_fma(-m1.value, quarter_q1, power);
-    finish_square<false>(setup, {rounded_fma(-m1.value, quarter_q0, top), m1.word});
+  BYDIV_HD MixedLadder(const Setup& setup, const SplitDivisor<Real>& q)
+      : quarter_q1(exact_fma(q.anchored, Real(0.25), Real(-rounder_for(kSplit - 2)))),
+        q0(q.low),
+        negated_q1(0 - low_word(q.anchored)),
+        negated_q0(low_word(exact_sum(Real(rounder_for(0)), -q.low))) {
+    negated_q = multiply_add(negated_q1, kUnit, negated_q0);
+    start(setup);
   }
 
   // The part of a squaring that is the same whether or not it doubles. `quarter` is a quarter of
@@ -162,6 +165,19 @@ struct MixedLadder {
     Real value;
     u32 word;  // its count of units
   };
+
+  BYDIV_HD void start(const Setup& setup) {
+    quarter_q0 = q0 * Real(0.25);
+    inverse = reciprocal(quarter_q1);
+    b = Real(0.0);
+    x_word = a_word = b_word = 0;
+
+    // The leading window is a square with no low limb, and needs only the reduction.
+    const Real power(power_of_two(setup.schedule.window - 2));
+    const Quotient m1 = quotient(power, kSplit);
+    const Real top = exact_fma(-m1.value, quarter_q1, power);
+    finish_square<false>(setup, {rounded_fma(-m1.value, quarter_q0, top), m1.word});
+  }
 
   [[nodiscard]] BYDIV_HD Quotient quotient(const Real& quarter, int unit_bits) const {
     const Real rounder(rounder_for(unit_bits));

@@ -94,17 +94,15 @@ struct MontgomeryLadder {
       column += u64{j} * setup.stride[i] + setup.first[i];
       q[i] = static_cast<u32>(column) & kMask;
       column >>= kBits;
-      x[i] = setup.start[i];
     }
-    negated_inverse = 0 - ((3 * q[0]) ^ 2);  // right to 5 bits; each round doubles that
-    BYDIV_UNROLL
-    for (int round = 0; round < 3; ++round) negated_inverse *= 2 + q[0] * negated_inverse;
-    scaled_reciprocal = float_reciprocal(scaled(q));
+    start(setup);
+  }
 
-    BYDIV_NO_UNROLL
-    for (int left = setup.shift_bits; left > 0; left -= kMaxShift) {
-      shift(left < kMaxShift ? left : kMaxShift);
-    }
+  // For a divisor that is no term of the setup's progression, but at least its first.
+  BYDIV_HD MontgomeryLadder(const Setup& setup, const u32 (&divisor)[kLimbs]) {
+    BYDIV_UNROLL
+    for (int i = 0; i < kLimbs; ++i) q[i] = divisor[i];
+    start(setup);
   }
 
   // x = (x^2 or 2x^2) / R mod q. The result is below 8q^2 / R + q <= 2q.
@@ -168,6 +166,20 @@ struct MontgomeryLadder {
 
  private:
   static constexpr int kMaxShift = 17;
+
+  BYDIV_HD void start(const Setup& setup) {
+    BYDIV_UNROLL
+    for (int i = 0; i < kLimbs; ++i) x[i] = setup.start[i];
+    negated_inverse = 0 - ((3 * q[0]) ^ 2);  // right to 5 bits; each round doubles that
+    BYDIV_UNROLL
+    for (int round = 0; round < 3; ++round) negated_inverse *= 2 + q[0] * negated_inverse;
+    scaled_reciprocal = float_reciprocal(scaled(q));
+
+    BYDIV_NO_UNROLL
+    for (int left = setup.shift_bits; left > 0; left -= kMaxShift) {
+      shift(left < kMaxShift ? left : kMaxShift);
+    }
+  }
 
   BYDIV_HD static void accumulate(u64& column, u32 a, u32 b) {
     assert(column <= kMaxU64 - u64{a} * b);

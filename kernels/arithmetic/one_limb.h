@@ -41,9 +41,15 @@ struct OneLimbLadder {
 
   OneLimbLadder() = default;
   BYDIV_HD OneLimbLadder(const Setup& setup, const Real& j)
-      : q(exact_fma(j, Real(setup.stride), Real(setup.first))), inverse(reciprocal(q)) {
+      : OneLimbLadder(of_divisor(setup, exact_fma(j, Real(setup.stride), Real(setup.first)))) {}
+
+  BYDIV_HD static OneLimbLadder of_divisor(const Setup& setup, const Real& divisor) {
+    OneLimbLadder ladder;
+    ladder.q = divisor;
+    ladder.inverse = reciprocal(divisor);
     Real power(power_of_two(setup.schedule.window));
-    x = exact_fma(-nearest(power, inverse), q, power);
+    ladder.x = exact_fma(-nearest(power, ladder.inverse), divisor, power);
+    return ladder;
   }
 
   template <bool kDouble>

@@ -37,6 +37,13 @@ struct Limbs {
   }
 };
 
+// A divisor q1 + q0 that is no term of the setup's progression, but at least its first.
+template <class Real>
+struct SplitDivisor {
+  Real anchored;  // q1, beside the rounder of the unit
+  Real low;       // q0
+};
+
 template <bool kWide>
 struct TwoLimbSetup {
   // m1 is taken this many units low. The middle sums then stay above the terms that are added to
@@ -95,22 +102,12 @@ struct TwoLimbLadder {
       low = exact_fma(j, Real(setup.stride.low), Real(setup.first.low));
     }
     split<false>(setup, q1, low, q1, q0);
-    inverse = reciprocal(q1);
+    start(setup);
+  }
 
-    // The leading window is a square with no low limb, and needs only the reduction.
-    Real power(power_of_two(setup.schedule.window));
-    Real m1 = high_quotient(setup, power);
-    Sum sum = add_product(exact_fma(-m1, q1, power), -m1, q0);
-    Real m0 = nearest(sum.rounded, inverse);
-    Real rest = exact_fma(-m0, q1, sum.rounded);
-    if constexpr (kWide) {
-      Real rounder(rounder_for(setup.split_bits));
-      Sum total = add_product(exact_sum(exact_sum(rest, rounder), sum.error), -m0, q0);
-      a = exact_sum(total.rounded, -rounder);
-      b = total.error;
-    } else {
-      split<false>(setup, rest, exact_fma(-m0, q0, sum.error), a, b);
-    }
+  BYDIV_HD TwoLimbLadder(const Setup& setup, const SplitDivisor<Real>& q)
+      : q1(exact_sum(q.anchored, Real(-rounder_for(setup.split_bits)))), q0(q.low) {
+    start(setup);
   }
 
   // The part of a squaring that is the same whether or not it doubles. x^2 - m1 * q is the sum of
@@ -172,6 +169,25 @@ struct TwoLimbLadder {
     Real rounded;
     Real error;
   };
+
+  BYDIV_HD void start(const Setup& setup) {
+    inverse = reciprocal(q1);
+
+    // The leading window is a square with no low limb, and needs only the reduction.
+    Real power(power_of_two(setup.schedule.window));
+    Real m1 = high_quotient(setup, power);
+    Sum sum = add_product(exact_fma(-m1, q1, power), -m1, q0);
+    Real m0 = nearest(sum.rounded, inverse);
+    Real rest = exact_fma(-m0, q1, sum.rounded);
+    if constexpr (kWide) {
+      Real rounder(rounder_for(setup.split_bits));
+      Sum total = add_product(exact_sum(exact_sum(rest, rounder), sum.error), -m0, q0);
+      a = exact_sum(total.rounded, -rounder);
+      b = total.error;
+    } else {
+      split<false>(setup, rest, exact_fma(-m0, q0, sum.error), a, b);
+    }
+  }
 
   // base + x * y as a rounded value and its rounding error, whose sum is exact.
   BYDIV_HD static Sum add_product(const Real& base, const Real& x, const Real& y) {

@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
+#include <atomic>
 #include <mutex>
 #include <utility>
 
 #include "common/base/threads.h"
 #include "common/cost.h"
 #include "kernels/cpu/host_modulus.h"
+#include "kernels/cpu/lattice_sieve.h"
+#include "kernels/lattice/tune.h"
 #include "kernels/cpu/tile_sieve.h"
 #include "kernels/cpu/vector_extension.h"
 #include "kernels/sieve/tables.h"
@@ -19,7 +22,7 @@ namespace {
 class CpuLane {
  public:
   explicit CpuLane(const VectorExtension& vectors)
-      : vectors_(vectors), sieve_(vectors.list_clear_bits) {}
+      : vectors_(vectors), sieve_(vectors.list_clear_bits), lattice_sieve_(vectors) {}
 
   // Returns the number of candidates tested.
   u64 search(const Task& task, std::span<const u64> exponents, const Batch& batch,
@@ -53,29 +56,52 @@ class CpuLane {
         test_run(progression_of(window, run, batch.wheel, task.witness_bits),
                  [&](const Candidates& candidates) {
                    walk ? step(*walk, candidates, hits)
-                        : climb(screened(candidates), window.exponent, hits);
+                        : climb(screened(candidates, vectors_.screen), window.exponent, hits);
                  });
       }
     }
     return tested;
   }
 
+  void search(const lattice::TileBatch& batch, u32 tile_index, lattice::Catch& found) {
+    const lattice::Ring& ring = batch.ring;
+    const size_t places = batch.places.size();
+    const lattice::Tile tile =
+        tile_at(ring, batch.first_slope + tile_index / places, batch.places[tile_index % places]);
+    if (!tile.meets_ring) return;
+    const std::span<const u32> survivors = lattice_sieve_.survivors(ring, batch.tables, tile);
+    found.candidates += survivors.size();
+    const PointCandidates all{
+        {batch.ladder, batch.band, survivors.data(), survivors.size()}, &ring, tile.corner};
+    for (const u32 position : hits_among(screened(all, vectors_.screen_points))) {
+      const lattice::Point point = moved(ring, tile.corner, PointCandidates::column_at(position),
+                                         PointCandidates::row_at(position));
+      found.divisors.push_back(norm_of(point, ring.shape.d));
+    }
+  }
+
  private:
   // The candidates that the vector ladders cannot rule out.
-  Candidates screened(Candidates candidates) {
-    if (vectors_.screen == nullptr) return candidates;
+  template <class AnyCandidates>
+  AnyCandidates screened(AnyCandidates candidates, size_t (*screen)(const AnyCandidates&, u32*)) {
+    if (screen == nullptr) return candidates;
     close_.resize(std::max(close_.size(), candidates.count + Candidates::kSlack));
-    candidates.count = vectors_.screen(candidates, close_.data());
+    candidates.count = screen(candidates, close_.data());
     candidates.positions = close_.data();
     if (candidates.count != 0) std::fill_n(&close_[candidates.count], Candidates::kSlack, 0);
     return candidates;
   }
 
+  template <class AnyCandidates>
+  std::span<const u32> hits_among(const AnyCandidates& candidates) {
+    if (candidates.count == 0) return {};
+    hit_.resize(std::max(hit_.size(), candidates.count));
+    return std::span(hit_).first(test_portably(candidates, hit_.data()));
+  }
+
   template <class Divisor>
   void climb(const CandidatesOf<Divisor>& candidates, u64 exponent, std::vector<Hit>& hits) {
-    if (candidates.count == 0) return;
-    hit_.resize(std::max(hit_.size(), candidates.count));
-    for (const u32 j : std::span(hit_).first(test_portably(candidates, hit_.data()))) {
+    for (const u32 j : hits_among(candidates)) {
       hits.push_back({exponent, to_u256(divisor_at(candidates.progression, j))});
     }
   }
@@ -93,6 +119,7 @@ class CpuLane {
   VectorExtension vectors_;
   SieveModuli moduli_;
   TileSieve sieve_;
+  LatticeSieve lattice_sieve_;
   std::vector<u32> close_;
   std::vector<u32> hit_;
 };
@@ -144,6 +171,40 @@ class CpuEngine final : public SievingEngine {
       }
     });
     return result;
+  }
+
+  // A pattern costs a vector ladder's time for a few candidates, and a walker's strike that for a
+  // third of one. So walkers repay only the scalar ladders. Timed on Zen 5.
+  [[nodiscard]] lattice::Policy lattice_policy() const override {
+    return {.max_tile_words = u32(tune("TW", 16 << 10)),
+            .pattern_limit = u32(tune("PL", 700)),
+            .pattern_period = u32(tune("PP", 1 << 11)),
+            .fp64_limit_per_point = tune("LP", 0),
+            .integer_limit_per_point = tune("LPI", 1)};
+  }
+
+  lattice::Catch search_tiles(const lattice::TileBatch& batch) override {
+    constexpr u64 kWordsWorthAThread = 1 << 14;
+    const u32 tiles = batch.tile_count();
+    const u64 words = batch.ring.words();
+    const auto threads = static_cast<int>(
+        std::clamp<u64>(tiles * words / kWordsWorthAThread, 1, std::min<u64>(lanes_.size(), tiles)));
+    const auto at_once = static_cast<u32>(kWordsWorthAThread / words / 4 + 1);
+    std::atomic<u32> next = 0;
+    std::mutex mutex;
+    lattice::Catch all;
+    on_threads(threads, [&](int lane) {
+      lattice::Catch found;
+      for (u32 first = next.fetch_add(at_once); first < tiles; first = next.fetch_add(at_once)) {
+        for (u32 tile = first; tile < std::min(first + at_once, tiles); ++tile) {
+          lanes_[lane].search(batch, tile, found);
+        }
+      }
+      const std::lock_guard lock(mutex);
+      all.divisors.insert(all.divisors.end(), found.divisors.begin(), found.divisors.end());
+      all.candidates += found.candidates;
+    });
+    return all;
   }
 
   std::vector<CpuLane> lanes_;

@@ -1,5 +1,6 @@
 #include <immintrin.h>
 
+#include "kernels/cpu/patches.h"
 #include "kernels/cpu/vector_screen.h"
 
 namespace bydiv {
@@ -28,6 +29,14 @@ struct Avx2 {
 
 size_t screen_with_avx2(const Candidates& candidates, u32* hits) {
   return screen<Avx2>(candidates, hits);
+}
+
+size_t screen_with_avx2(const PointCandidates& candidates, u32* hits) {
+  return screen<Avx2>(candidates, hits);
+}
+
+u32* list_patch_with_avx2(const Patch& patch, u32 first, u32* out) {
+  return list_patch_with<32>(patch, list_clear_bits_portably, first, out);
 }
 
 }  // namespace bydiv

@@ -1,5 +1,6 @@
 #include <immintrin.h>
 
+#include "kernels/cpu/patches.h"
 #include "kernels/cpu/vector_screen.h"
 
 namespace bydiv {
@@ -30,6 +31,14 @@ struct Avx512 {
 
 size_t screen_with_avx512(const Candidates& candidates, u32* hits) {
   return screen<Avx512>(candidates, hits);
+}
+
+size_t screen_with_avx512(const PointCandidates& candidates, u32* hits) {
+  return screen<Avx512>(candidates, hits);
+}
+
+u32* list_patch_with_avx512(const Patch& patch, u32 first, u32* out) {
+  return list_patch_with<64>(patch, list_clear_bits_with_avx512, first, out);
 }
 
 }  // namespace bydiv

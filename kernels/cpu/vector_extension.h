@@ -3,6 +3,7 @@
 
 #include "kernels/cpu/clear_bits.h"
 #include "kernels/cpu/ladders.h"
+#include "kernels/cpu/patches.h"
 #include "kernels/engine.h"
 
 namespace bydiv {
@@ -11,7 +12,9 @@ struct VectorExtension {
   Vectors kind;
   const char* name;
   size_t (*screen)(const Candidates&, u32*);  // null if there are no vectors
+  size_t (*screen_points)(const PointCandidates&, u32*);
   ListClearBits* list_clear_bits;
+  ListPatch* list_patch;
 };
 
 // The widest that this processor has, up to `widest`.

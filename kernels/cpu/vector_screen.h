@@ -7,18 +7,41 @@
 #include "kernels/arithmetic/bands.h"
 #include "kernels/cpu/ladders.h"
 #include "kernels/cpu/lanes.h"
+#include "kernels/lattice/norms.h"
 
 namespace bydiv {
 
-template <template <class> class LadderOf, class Real>
-[[gnu::flatten]] size_t screen_with(const Candidates& candidates, u32* hits) {
+template <class Ladder, class Real>
+BYDIV_HD Ladder ladders_for(const typename Ladder::Setup& setup, const Candidates& /*candidates*/,
+                            const u32* positions) {
+  return Ladder(setup, Real::load(positions));
+}
+
+template <class Ladder, class Real>
+BYDIV_HD Ladder ladders_for(const typename Ladder::Setup& setup, const PointCandidates& candidates,
+                            const u32* positions) {
+  const lattice::Steps<double> steps(*candidates.ring);
+  u32 half_columns[Real::kSize];
+  u32 rows[Real::kSize];
+  for (int i = 0; i < Real::kSize; ++i) {
+    rows[i] = PointCandidates::row_at(positions[i]);
+    half_columns[i] = 2 * PointCandidates::column_at(positions[i]) + (rows[i] & steps.stagger);
+  }
+  const lattice::PointOf<double> corner{static_cast<double>(candidates.corner.x),
+                                        static_cast<double>(candidates.corner.y)};
+  return lattice::ladder_at<Ladder>(
+      setup, steps, moved(steps, corner, Real::load(half_columns), Real::load(rows)));
+}
+
+template <template <class> class LadderOf, class Real, class AnyCandidates>
+[[gnu::flatten]] size_t screen_with(const AnyCandidates& candidates, u32* hits) {
   using Ladder = LadderOf<Real>;
   static_assert(Real::kSize <= Candidates::kSlack);
 
   const typename Ladder::Setup setup(candidates.progression, for_vectors(candidates.band));
   size_t found = 0;
   for (size_t first = 0; first < candidates.count; first += Real::kSize) {
-    Ladder ladders[] = {Ladder(setup, Real::load(candidates.positions + first))};
+    Ladder ladders[] = {ladders_for<Ladder, Real>(setup, candidates, candidates.positions + first)};
     Pow2ModWindowed(setup, ladders);
     u64 close = ladders[0].closeness(setup).within(setup.tolerance);
     for (; close != 0; close &= close - 1) {
@@ -29,8 +52,8 @@ template <template <class> class LadderOf, class Real>
   return found;
 }
 
-template <class Isa>
-[[gnu::flatten]] size_t screen(const Candidates& candidates, u32* hits) {
+template <class Isa, class AnyCandidates>
+[[gnu::flatten]] size_t screen(const AnyCandidates& candidates, u32* hits) {
   // A one-limb squaring is nearly one chain, and needs two pipes times four cycles in flight. Two
   // limbs need fewer, and more than these would spill too many registers.
   using OneLimb = Lanes<Isa, 8>;

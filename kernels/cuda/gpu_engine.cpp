@@ -1,4 +1,5 @@
 #include "common/base/threads.h"
+#include "kernels/cuda/lattice_pipeline.h"
 #include "kernels/cuda/pipeline.h"
 #include "kernels/sieving_engine.h"
 #include "kernels/walk.h"
@@ -14,10 +15,14 @@ class GpuEngine final : public SievingEngine {
   GpuEngine(Device gpu, const EngineOptions& options)
       : SievingEngine(std::move(gpu), options, usable_cores()),
         geometry_(cuda::limits()),
-        pipeline_(geometry_,
-                  options.hit_capacity != 0 ? options.hit_capacity : kDefaultHitCapacity) {}
+        pipeline_(geometry_, hit_capacity(options)),
+        lattice_pipeline_(cuda::limits(), hit_capacity(options)) {}
 
  private:
+  static size_t hit_capacity(const EngineOptions& options) {
+    return options.hit_capacity != 0 ? options.hit_capacity : kDefaultHitCapacity;
+  }
+
   // Timed on an H200, where a deeper sieve is held up by the L2 cache's atomics.
   [[nodiscard]] SievePolicy policy_for(const Task& /*task*/) const override {
     return {.max_limit = std::min(1U << 26, 2 * geometry_.row_bits),
@@ -39,6 +44,15 @@ class GpuEngine final : public SievingEngine {
       result.add(*batch, hits, candidates);
     }
     return result;
+  }
+
+  [[nodiscard]] lattice::Policy lattice_policy() const override {
+    return lattice_pipeline_.policy();
+  }
+
+  lattice::Catch search_tiles(const lattice::TileBatch& batch) override {
+    cuda::select_gpu(device().ordinal);
+    return lattice_pipeline_.run(batch);
   }
 
   [[nodiscard]] cuda::Pipeline::Test ladder(const Task& task, const Batch& batch) const {
@@ -63,6 +77,7 @@ class GpuEngine final : public SievingEngine {
 
   cuda::Geometry geometry_;
   cuda::Pipeline pipeline_;
+  cuda::LatticePipeline lattice_pipeline_;
   cuda::DeviceBuffer<Landing> landings_;
 };
 

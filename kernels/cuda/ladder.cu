@@ -33,21 +33,10 @@ __global__ void __launch_bounds__(32 * (kLadderWarps + 4), 1)
       Ladder ladders[kPerLane];
 #pragma unroll
       for (int i = 0; i < kPerLane; ++i) ladders[i] = Ladder(setup, positions[i]);
-      Pow2ModWindowed(setup, ladders);
-      bool close = false;
-#pragma unroll
-      for (int i = 0; i < kPerLane; ++i) {
-        close |= fabs(ladders[i].closeness(setup)) <= setup.tolerance;
-      }
-      if (!__any_sync(~0U, close)) continue;
-#pragma unroll
-      for (int i = 0; i < kPerLane; ++i) {
-        if (survivors.lane() + 32 * i < dealt && ladders[i].is_hit(setup)) {
-          report_hit(output, segment.windows[run.window].exponent,
-                     to_u256(divisor_at(progression(), positions[i])));
-        }
-      }
-      __syncwarp();
+      climb_round(setup, ladders, dealt, [&](int i) {
+        report_hit(output, segment.windows[run.window].exponent,
+                   to_u256(divisor_at(progression(), positions[i])));
+      });
     }
   }
   survivors.add_to_tally();

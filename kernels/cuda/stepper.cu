@@ -21,7 +21,7 @@ __global__ void __launch_bounds__(32 * kStepperWarps, kStepperBlocks)
       // A lane with no divisor of its own walks along unheard, which keeps the warp together.
       const auto q = static_cast<u64>(divisors.first + divisors.stride * position[0]);
       step_residues<Modulus>(walk, q, [&](u64 exponent) {
-        if (survivors.lane() < dealt) report_hit(output, exponent, q);
+        if (lane_index() < dealt) report_hit(output, exponent, q);
       });
       __syncwarp();
     }

@@ -77,6 +77,7 @@ void Planner::add_runs(Batch& batch, const Window& window, u64 k_count) const {
     const bool struck = std::ranges::any_of(
         kWheelPrimes, [&](u32 prime) { return wheel % prime == 0 && q % prime == 0; });
     if (struck) continue;
+    if (strand_ && wheel % 3 == 0 && strand_of({window.exponent, q}) != strand_) continue;
     const auto length = static_cast<u32>((k_count - offset + wheel - 1) / wheel);
     batch.runs.push_back({static_cast<u32>(batch.windows.size()), offset, length});
     batch.longest_run = std::max(batch.longest_run, length);

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "common/block.h"
+#include "common/lattice.h"
 #include "kernels/engine.h"
 #include "kernels/sieve/phase.h"
 
@@ -43,6 +43,10 @@ class Planner {
   // Every odd q >= 3 of `divisors`, written as 2k + 1.
   static Planner for_stepper(Interval<u128> divisors, const SievePolicy& policy);
 
+  // Lets the runs leave out the q that belong to other strands of a lattice pass. Short runs may
+  // still hold some.
+  void keep_only(Strand strand) { strand_ = strand; }
+
   [[nodiscard]] std::optional<Batch> next();
 
  private:
@@ -69,6 +73,7 @@ class Planner {
   Range range_;
   Form form_;
   u32 classes_mod_8_ = 0;  // bit r is set if a factor can be r mod 8
+  std::optional<Strand> strand_;
   SievePolicy policy_;
   std::vector<Stage>
       stages_;  // the current one is the last, and loses its exponents from the front

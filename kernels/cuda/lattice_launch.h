@@ -1,0 +1,59 @@
+// The GPU kernels of the lattice search. All pointers are to device memory.
+//
+// The sieve turns a segment of tiles into patches: 32 words in which a set bit marks a point that is
+// struck or outside the ring. It leaves out the patches that the ring does not meet, and the ladder
+// needs to know nothing about tiles.
+#pragma once
+
+#include "kernels/cuda/launch.h"
+#include "kernels/lattice/ring_plan.h"
+
+namespace bydiv::cuda {
+
+// The first point of a patch, in the type that the band's ladder takes.
+union alignas(16) PatchOrigin {
+  lattice::PointOf<double> real;
+  lattice::Point whole;
+};
+
+// All zero before a segment starts.
+struct SegmentCounts {
+  u32 tiles;    // that the sieve has drawn, and a draw in vain by each block
+  u32 patches;  // that it has written
+  u32 drawn;    // by the ladder
+  u32 tiles_done;
+};
+
+struct Patches {
+  u32* words;
+  PatchOrigin* origins;
+  SegmentCounts* counts;
+};
+
+struct IdealSieve {
+  const lattice::Pattern* patterns;
+  const u32* pattern_words;
+  const lattice::Squad* squads;
+  const lattice::Walker* walkers;
+  u32 pattern_count;
+  u32 squad_count;
+};
+
+// `places` is the batch's, in device memory.
+void launch_tile_corners(const lattice::TileBatch& batch, const lattice::Place* places,
+                         lattice::Tile* tiles, const Stream& stream);
+
+// `grid` gives each block the shared memory of sieve_shared_bytes().
+void launch_ideal_sieve(const lattice::TileBatch& batch, const IdealSieve& sieve,
+                        std::span<const lattice::Tile> tiles, const Patches& patches,
+                        const Grid& grid, const Stream& stream);
+[[nodiscard]] inline u32 sieve_shared_bytes(const lattice::Ring& ring, u32 pattern_count) {
+  return (ring.words() + ring.word_columns() * pattern_count) * u32{sizeof(u32)};
+}
+
+// Draws patches by their counts, and not by output.next_chunk.
+void launch_point_ladder(const lattice::TileBatch& batch, const Patches& patches,
+                         const Output& output, Multiprocessors multiprocessors,
+                         const Stream& stream);
+
+}  // namespace bydiv::cuda

@@ -1,0 +1,119 @@
+#include "kernels/cuda/lattice_pipeline.h"
+
+#include "kernels/lattice/tune.h"
+
+namespace bydiv::cuda {
+namespace {
+
+constexpr u32 kMaxPatterns = 24;
+
+}  // namespace
+
+LatticeGeometry::LatticeGeometry(const Limits& limits) : multiprocessors{limits.multiprocessors} {
+  constexpr u32 kLadderBytes = 28 << 10;
+  sieve_bytes = limits.shared_bytes_per_multiprocessor - kLadderBytes;
+  const u32 starts_bytes = lattice::kMaxColumns / lattice::kPatchSide * kMaxPatterns * 4;
+  max_tile_words = std::min<u32>((sieve_bytes - starts_bytes - 1024) / 4, tune("TW", 48 << 10));
+  segment_words = multiprocessors.count << int(tune("SEG", 17));
+}
+
+Grid LatticeGeometry::sieve_grid(const lattice::Ring& ring, u32 pattern_count) const {
+  const u32 bytes = sieve_shared_bytes(ring, pattern_count);
+  const u32 threads = tune("ST", 512);
+  const u32 wanted = std::clamp<u32>(tune("SBW", 16384) / ring.words(), 1, threads / 64);
+  const u32 blocks = std::bit_floor(std::min(wanted, sieve_bytes / (bytes + 1024)));
+  return {blocks * multiprocessors.count, threads / blocks, bytes};
+}
+
+LatticePipeline::LatticePipeline(const Limits& limits, size_t hit_capacity)
+    : geometry_(limits), tally_(1), hits_(hit_capacity) {}
+
+lattice::Policy LatticePipeline::policy() const {
+  return {.max_tile_words = geometry_.max_tile_words,
+          .pattern_limit = u32(tune("PL", 150)),
+          .pattern_period = u32(tune("PP", 1 << 14)),
+          .fp64_limit_per_point = tune("LP", 2.5),
+          .integer_limit_per_point = tune("LPI", 6)};
+}
+
+lattice::Catch LatticePipeline::run(const lattice::TileBatch& batch) {
+  const IdealSieve sieve = prepare(batch);
+  Tally tally = run_segments(batch, sieve);
+  if (tally.hits > hits_.capacity()) {  // No hit is dropped: make room, and search again.
+    hits_.reserve(2 * tally.hits);
+    tally = run_segments(batch, sieve);
+  }
+  if (tally.hits > hits_.capacity()) throw DeviceError("the GPU's hits changed in number");
+  lattice::Catch found{{}, tally.candidates};
+  for (const Hit& hit : hits_.download(tally.hits, sieve_stream_)) {
+    found.divisors.push_back(hit.divisor.low());
+  }
+  return found;
+}
+
+IdealSieve LatticePipeline::prepare(const lattice::TileBatch& batch) {
+  const lattice::IdealTables& tables = batch.tables;
+  places_.upload(batch.places, sieve_stream_);
+  tiles_.reserve(std::bit_ceil(batch.tile_count()));
+  launch_tile_corners(batch, places_.get(), tiles_.get(), sieve_stream_);
+  patterns_.upload(tables.patterns, sieve_stream_);
+  pattern_words_.upload(tables.pattern_words, sieve_stream_);
+  squads_.upload(tables.squads, sieve_stream_);
+  walkers_.upload(tables.walkers, sieve_stream_);
+  return {patterns_.get(),
+          pattern_words_.get(),
+          squads_.get(),
+          walkers_.get(),
+          static_cast<u32>(tables.patterns.size()),
+          static_cast<u32>(tables.squads.size())};
+}
+
+Tally LatticePipeline::run_segments(const lattice::TileBatch& batch, const IdealSieve& sieve) {
+  const Grid grid = geometry_.sieve_grid(batch.ring, sieve.pattern_count);
+  const u32 tile_count = batch.tile_count();
+  // Every block gets the same number of tiles.
+  const u32 tiles_at_once =
+      std::max(geometry_.segment_words / batch.ring.words() / grid.blocks, 1U) * grid.blocks;
+  const u32 segments = (tile_count + tiles_at_once - 1) / tiles_at_once;
+  const size_t words = std::bit_ceil(size_t{std::min(tiles_at_once, tile_count)} * batch.ring.words());
+  counts_.reserve(std::bit_ceil(segments));
+  counts_.fill_bytes(0, sieve_stream_);
+  tally_.fill_bytes(0, sieve_stream_);
+
+  const int streams = tune("TS", 1);
+  const int only = tune("ONLY", 0);
+  for (u32 index = 0; index < segments; ++index) {
+    Slot& slot = slots_[index % slots_.size()];
+    slot.words.reserve(words);
+    slot.origins.reserve(words / lattice::kPatchSide);
+    const Patches patches{slot.words.get(), slot.origins.get(), counts_.get() + index};
+    const u32 first = index * tiles_at_once;
+    const Stream& test_stream = only == 2 ? sieve_stream_ : test_streams_[index % streams];
+    slot.tested.hold(sieve_stream_);
+    launch_ideal_sieve(batch, sieve,
+                       {tiles_.get() + first, std::min(tiles_at_once, tile_count - first)}, patches,
+                       grid, sieve_stream_);
+    slot.sieved.record(sieve_stream_);
+    slot.sieved.hold(test_stream);
+    if (only != 1)
+    launch_point_ladder(batch, patches, {nullptr, tally_.get(), hits_.get(), hits_.capacity()},
+                        geometry_.multiprocessors, test_stream);
+    slot.tested.record(test_stream);
+  }
+  for (const Slot& slot : slots_) slot.tested.hold(sieve_stream_);
+
+  u64 tiles_done = 0;
+  u64 patches = 0;
+  for (const SegmentCounts& counts : counts_.download(segments, sieve_stream_)) {
+    tiles_done += counts.tiles_done;
+    patches += counts.patches;
+  }
+  const Tally tally = tally_.download(1, sieve_stream_)[0];
+  if (only != 1)
+  if (tiles_done != tile_count || tally.words != patches * lattice::kPatchSide) {
+    throw DeviceError("the GPU did not do the work that it was given");
+  }
+  return tally;
+}
+
+}  // namespace bydiv::cuda

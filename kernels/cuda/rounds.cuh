@@ -1,0 +1,96 @@
+// What the kernels that test candidates share: a warp gathers candidates until each lane has its
+// share, and then tests that round.
+#pragma once
+
+#include "kernels/cuda/launch.h"
+
+namespace bydiv::cuda {
+
+inline __device__ u32 lane_index() { return threadIdx.x % 32; }
+
+// The next `count` numbers of a counter, for a whole warp. Returns the first.
+inline __device__ u32 draw(u32* counter, u32 count = 1) {
+  return __shfl_sync(~0U, lane_index() == 0 ? atomicAdd(counter, count) : 0, 0);
+}
+
+inline __device__ void report_hit(const Output& output, u64 exponent, const u256& divisor) {
+  const u64 slot = atomicAdd(&output.tally->hits, 1);
+  if (slot < output.hit_capacity) output.hits[slot] = {exponent, divisor};
+}
+
+// One warp's waiting candidates. All lanes call each method together.
+template <int kPerLane>
+class CandidateStack {
+ public:
+  static constexpr u32 kRound = 32 * kPerLane;
+  static constexpr u32 kMaxTaken = 16;  // of one word at once
+  static constexpr u32 kSize = kRound + 32 * kMaxTaken;
+
+  // `stacks` is shared memory, kSize entries for each warp of the block.
+  __device__ explicit CandidateStack(u32* stacks) : entries_(stacks + threadIdx.x / 32 * kSize) {}
+
+  [[nodiscard]] __device__ bool has_round() const { return size_ >= kRound; }
+  [[nodiscard]] __device__ u32 dealt() const { return dealt_; }
+
+  // Pushes base + i for each set bit i of each lane's word, and clears that bit. Returns whether it
+  // got through them all, as it does unless they are dense. Requires !has_round().
+  __device__ bool push(u32& alive, u32 base) {
+    u32 through_mine = min(__popc(alive), kMaxTaken);
+#pragma unroll
+    for (u32 distance = 1; distance < 32; distance *= 2) {
+      const u32 before = __shfl_up_sync(~0U, through_mine, distance);
+      if (lane_index() >= distance) through_mine += before;
+    }
+    u32* const top = entries_ + size_ + through_mine;
+    size_ += __shfl_sync(~0U, through_mine, 31);
+#pragma unroll
+    for (int i = 1; i <= kMaxTaken; ++i) {
+      const u32 bit = 31 - __clz(alive);
+      if (alive != 0) top[-i] = base + bit;
+      alive &= ~__funnelshift_l(0, 1, bit);
+      if (i >= kSurelyTaken && i % 2 == 0 && !__any_sync(~0U, alive != 0)) return true;
+    }
+    return false;
+  }
+
+  // Deals a round, or what is left, and returns how many that is. candidates[i] is one of them if
+  // lane + 32 i is below that, and is 0 otherwise.
+  __device__ u32 deal(u32 (&candidates)[kPerLane]) {
+    const u32 count = min(size_, kRound);
+    size_ -= count;
+    dealt_ += count;
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < kPerLane; ++i) {
+      candidates[i] = lane_index() + 32 * i < count ? entries_[size_ + lane_index() + 32 * i] : 0;
+    }
+    __syncwarp();
+    return count;
+  }
+
+ private:
+  // The fullest of 32 words seldom has fewer survivors than this.
+  static constexpr int kSurelyTaken = 6;
+
+  u32* entries_;
+  u32 size_ = 0;
+  u32 dealt_ = 0;
+};
+
+// Takes a round's ladders to their end, and calls report(i) in each lane whose ladders[i] has a hit.
+template <class Ladder, int kPerLane, class Report>
+__device__ void climb_round(const typename Ladder::Setup& setup, Ladder (&ladders)[kPerLane],
+                            u32 dealt, const Report& report) {
+  Pow2ModWindowed(setup, ladders);
+  bool close = false;
+#pragma unroll
+  for (int i = 0; i < kPerLane; ++i) close |= fabs(ladders[i].closeness(setup)) <= setup.tolerance;
+  if (!__any_sync(~0U, close)) return;
+#pragma unroll
+  for (int i = 0; i < kPerLane; ++i) {
+    if (lane_index() + 32 * i < dealt && ladders[i].is_hit(setup)) report(i);
+  }
+  __syncwarp();
+}
+
+}  // namespace bydiv::cuda
