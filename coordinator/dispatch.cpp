@@ -89,7 +89,7 @@ Search find_work(Transaction& tx, const Session& session) {
     if (result.blocked) {
       ++passed_over;
     } else {
-      ++steps;
+      steps += result.took_long ? kMaxStepsInTransaction / 4 : 1;
       update_job_state(tx, *job);
     }
   }

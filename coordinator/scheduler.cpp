@@ -5,6 +5,7 @@
 #include "common/limits.h"
 #include "coordinator/leasing/activity.h"
 #include "coordinator/leasing/timekeeping.h"
+#include "coordinator/leasing/old_units.h"
 #include "coordinator/ledger/factors.h"
 #include "coordinator/store/history.h"
 #include "coordinator/trust/quarantine.h"
@@ -119,8 +120,19 @@ Submitted Scheduler::submit(const Submission& submission) {
 
 Submitted dry_run(Connection& db, const Submission& submission) {
   const std::optional<i64> known = submission.find_same(db);
-  return {known ? job_status(db, *known) : submission.estimate(db), known.has_value(),
-          last_batch(db)};
+  Submitted result{{}, known.has_value(), last_batch(db)};
+  JobStatus& status = result.status;
+  if (known) {
+    status = job_status(db, *known);
+    // The ledger cannot tell how far a job has come that ignores it.
+    if (status.job.state == JobState::kDone || !status.job.spec.uses_ledger()) return result;
+  } else {
+    status.job = submission.as_new_job(db);
+  }
+  Forecast forecast = submission.forecast(db, status.job);
+  status.left = forecast.left;
+  result.levels = std::move(forecast.levels);
+  return result;
 }
 
 void Scheduler::change(const std::function<void(Transaction&)>& steps) {
@@ -159,6 +171,8 @@ void Scheduler::tick() {
     const auto lapsed = find_leases(tx.db, "SELECT id FROM lease WHERE expires_at < ?", tx.now);
     review_closed(tx, close_all(tx, lapsed, Closing::kLapsed));
     quarantine_suspects(tx);
+    refine_some_pieces(tx);
+    merge_old_units(tx.db, tx.now - kAgeOfOldUnits);
     if (!last_thinning_ || elapsed - *last_thinning_ > kThinningPeriod) {
       last_thinning_ = elapsed;
       thin_activity(tx);

@@ -18,7 +18,8 @@ namespace bydiv {
 struct Submitted {
   JobStatus status;
   bool already_known = false;
-  i64 last_batch = 0;  // factors in later batches are news to the submitter
+  i64 last_batch = 0;                       // factors in later batches are news to the submitter
+  std::map<int, PlannedLevel> levels = {};  // in the dry run of a campaign
 };
 
 // What submitting would leave to do. Changes nothing.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "common/gimps_depth.h"
 #include "coordinator/ledger/geometry.h"
 #include "coordinator/store/history.h"
 #include "coordinator/store/store.h"
@@ -51,6 +52,16 @@ i64 insert_job(Connection& db, const Job& job, const std::string& fingerprint,
   return id;
 }
 
+std::optional<Block> first_part_of(const JobSpec& spec, const Block& block, u64 from) {
+  if (block.exponents.span.last < from) return std::nullopt;
+  if (spec.campaign != Campaign::kToGimpsDepth) return block;
+  const Block rest = split_after(block, Cut::kExponents, std::max<u64>(from, 1) - 1).tail.value();
+  const GimpsDepth depth = gimps_depth(rest.exponents.span.first);
+  Block part = split_after(rest, Cut::kExponents, depth.last_exponent).head.value();
+  part.range.span.last = std::min(part.range.span.last, u256::ones(depth.bits));
+  return part;
+}
+
 std::optional<Block> job_part_from(Connection& db, const Job& job, u64 from) {
   Block part = job.spec.block;
   if (job.spec.has_list()) {
@@ -62,7 +73,7 @@ std::optional<Block> job_part_from(Connection& db, const Job& job, u64 from) {
     part.exponents.listed = std::move(*listed);
   }
   auto tidied = tidy(std::move(part));
-  return tidied && tidied->exponents.span.last >= from ? tidied : std::nullopt;
+  return tidied ? first_part_of(job.spec, *tidied, from) : std::nullopt;
 }
 
 void for_each_job_part(Connection& db, const Job& job, Interval<u64> span,

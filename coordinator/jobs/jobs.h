@@ -52,8 +52,12 @@ struct JobStatus {
 [[nodiscard]] i64 insert_job(Connection& db, const Job& job, const std::string& fingerprint,
                              const ExponentSet& list);
 
-// The first tidy part of the job's block that reaches exponent `from`: the whole block, unless it
-// is a list.
+// A job is taken in parts, which are tidy blocks. It is one part, unless it has a list, or a depth
+// for each exponent. This is the first that reaches exponent `from`, among the exponents of
+// `block`.
+[[nodiscard]] std::optional<Block> first_part_of(const JobSpec& spec, const Block& block, u64 from);
+
+// The same, among all the job's exponents.
 [[nodiscard]] std::optional<Block> job_part_from(Connection& db, const Job& job, u64 from);
 
 // Calls visit(part) for each part that meets `span`.

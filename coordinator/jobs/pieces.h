@@ -25,6 +25,9 @@ struct Piece {
   Block block;
   Failures failures;
   std::optional<i64> pass = {};  // the lattice pass that it has joined
+  // It has not been held against the ledger yet, which has too many rows among its exponents to do
+  // so in passing. No unit is cut from it before refine_piece().
+  bool rough = false;
 };
 
 // With too many failures the piece is set aside. With `waits_for`, it waits until that lease
@@ -32,11 +35,25 @@ struct Piece {
 void add_piece(Transaction& tx, const Job& job, const Block& block, const Failures& failures = {},
                std::optional<i64> waits_for = {});
 
+void add_rough_piece(Transaction& tx, const Job& job, const Block& block, const Failures& failures);
+
+// As add_piece(), but unites the block with the job's pieces that have the same range among the
+// same exponents. Exponents that began at different depths then go on together.
+void add_joined_piece(Transaction& tx, const Job& job, Block block, const Failures& failures);
+
 void remove_piece(Transaction& tx, i64 id);
 
-// Adds what plan_block() wants of the block, and records what is impossible as searched. Returns
-// the plan's total.
-Amount enqueue(Transaction& tx, const Job& job, const Block& block);
+// Adds what the job needs of the block as pieces, and records what is impossible as searched. It
+// takes bounded time: where the ledger has many rows, the block becomes a rough piece.
+void enqueue(Transaction& tx, const Job& job, const Block& block);
+
+// Replaces a rough piece by what the job needs of it or, if it is larger than a window, by two
+// rough ones.
+void refine_piece(Transaction& tx, const Job& job, const Piece& piece);
+
+// Refines a few rough pieces of active jobs. Their samples can miss the exponents that are least
+// deep, so a job should not wait with them until their turn has come.
+void refine_some_pieces(Transaction& tx);
 
 // The first of the job's ready pieces, in the order of searching, that `suits` accepts.
 [[nodiscard]] std::optional<Piece> next_piece(Transaction& tx, i64 job,

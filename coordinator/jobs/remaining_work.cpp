@@ -1,6 +1,8 @@
 #include "coordinator/jobs/remaining_work.h"
 
-#include "common/cost.h"
+#include <iterator>
+#include <utility>
+
 #include "coordinator/ledger/factored.h"
 #include "coordinator/ledger/factors.h"
 #include "coordinator/ledger/geometry.h"
@@ -9,9 +11,8 @@
 namespace bydiv {
 namespace {
 
-// Planning looks at this many ledger rows, and at the factors of this many exponents, at most.
-constexpr i64 kPlannedRows = 4096;
-constexpr double kPlannedExponents = 4096;
+// Between the exponents that have a candidate in a narrow range, holes this wide are left out.
+constexpr u64 kNarrowestHole = 1 << 16;
 
 // The last position on the block's axis at which exponent p can have a factor.
 u256 last_possible(const Block& block, u64 p) {
@@ -27,30 +28,72 @@ void sort_by_size(const Block& block, u64 largest_exponent, Sorted& sorted) {
   if (above) sorted.impossible.push_back(std::move(*above));
 }
 
-}  // namespace
-
-Sorted sort_out_impossible(const Block& block) {
+// The exponents that have a candidate in a range of divisors are an interval for each k. Those of
+// the first few k lie far apart if the range is narrow, and above that of k = 1 there is none.
+Sorted sort_out_without_k(const Block& block) {
+  if (!block.form.has_k() || block.range.axis == Range::Axis::kK) return {{block}, {}};
+  const auto [low, high] = block.range.span;
+  if (high == 0) return {{}, {block}};
   Sorted sorted;
-  if (!block.form.has_k()) {  // the stepper takes all its exponents together
-    sort_by_size(block, block.exponents.span.last, sorted);
-    return sorted;
+  const auto split_off = [](std::optional<Block>& rest, const u256& last,
+                            std::vector<Block>& into) {
+    if (!rest) return;
+    Halves halves = split_after(*rest, Cut::kExponents, last);
+    if (halves.tail) into.push_back(std::move(*halves.tail));
+    rest = std::move(halves.head);
+  };
+  std::optional<Block> rest = block;
+  split_off(rest, (high - 1) / 2, sorted.impossible);
+  while (rest && low > 1 && rest->exponents.listed.empty()) {
+    const u64 p = rest->exponents.span.last;
+    if (block.form.step(p) != u256{p} * 2) break;
+    // The exponents above `hole_last` have this k, and those up to `hole_first` have the next.
+    const u256 k = std::max<u256>(block.form.last_k(high, p), 1);
+    const u256 hole_last = (low - 2) / (k * 2);
+    const u256 hole_first = (high - 1) / (k * 2 + 2);
+    if (hole_last < hole_first + kNarrowestHole) break;
+    split_off(rest, hole_last, sorted.possible);
+    split_off(rest, hole_first, sorted.impossible);
   }
-  const u256 top = block.range.span.last;
-  const u256 last_with_k = top == 0                              ? 0
-                           : block.range.axis == Range::Axis::kK ? kMaxU256
-                                                                 : (top - 1) / 2;
-  auto [rest, too_large] = split_after(block, Cut::kExponents, last_with_k);
-  if (too_large) sorted.impossible.push_back(std::move(*too_large));
-  while (rest) {
+  if (rest) sorted.possible.push_back(std::move(*rest));
+  return sorted;
+}
+
+// The smallest exponents have no factor beyond some point of the range.
+void sort_out_too_large(const Block& block, Sorted& sorted) {
+  if (!block.form.has_k()) {  // the stepper takes all its exponents together
+    return sort_by_size(block, block.exponents.span.last, sorted);
+  }
+  for (std::optional<Block> rest = block; rest;) {
     const u64 p = rest->exponents.span.first;
-    if (last_possible(*rest, p) >= top) {
-      sorted.possible.push_back(std::move(*rest));
-      break;
+    if (last_possible(*rest, p) >= block.range.span.last) {
+      return sorted.possible.push_back(std::move(*rest));
     }
     sort_by_size(with_exponents(block, Exponents::one(p)), p, sorted);
     rest = split_after(*rest, Cut::kExponents, p).tail;
   }
+}
+
+}  // namespace
+
+Sorted sort_out_impossible(const Block& block) {
+  Sorted sorted = sort_out_without_k(block);
+  for (const Block& part : std::exchange(sorted.possible, {})) sort_out_too_large(part, sorted);
   return sorted;
+}
+
+Sorted sort_out_impossible(const JobSpec& spec, const Block& block) {
+  return spec.uses_ledger() ? sort_out_impossible(block) : sort_out_without_k(block);
+}
+
+bool could_hold_factor(const Block& block) {
+  if (!block.form.has_k()) return !sort_out_impossible(block).possible.empty();
+  if (!outer_range(block.range, Range::Axis::kK, block.exponents.span, block.form)) return false;
+  return std::ranges::any_of(sort_out_impossible(block).possible, [](const Block& part) {
+    if (is_single(part))
+      return k_interval(part.range, part.exponents.span.first, part.form).has_value();
+    return std::ranges::any_of(halves_of(part), could_hold_factor);
+  });
 }
 
 std::optional<Block> without_factored(Connection& db, const Job& job, const Block& block) {
@@ -79,29 +122,27 @@ std::optional<Block> without_factored(Connection& db, const Job& job, const Bloc
   return left;
 }
 
-std::vector<Block> unsettled(Connection& db, const Job& job, const Block& block) {
-  std::vector<Coverage> rows = coverage_near(db, block);
+std::vector<Coverage> settled_rows(Connection& db, const Job& job, const Block& block) {
+  std::vector<Coverage> rows = coverage_of(db, block);
   if (job.spec.assigned) {
     std::erase_if(rows, [](const Coverage& row) { return row.source == Source::kImported; });
   }
-  return subtract_coverage(block, rows);
+  return rows;
 }
 
-Plan plan_block(Connection& db, const Job& job, const Block& block) {
-  Plan plan;
-  // Witnesses go on where factors end.
-  Sorted sorted = job.spec.uses_ledger() ? sort_out_impossible(block) : Sorted{{block}, {}};
-  plan.impossible = std::move(sorted.impossible);
-  for (const Block& part : sorted.possible) {
-    plan.total += amount_of(part, job.spec.method_for(part));
-    const bool consult = job.spec.uses_ledger() && few_rows_near(db, part, kPlannedRows);
-    for (Block& gap : consult ? unsettled(db, job, part) : std::vector{part}) {
-      auto wanted = exponent_count(gap) <= kPlannedExponents ? without_factored(db, job, gap)
-                                                             : std::optional(std::move(gap));
-      if (wanted) plan.wanted.push_back(std::move(*wanted));
-    }
+std::vector<Block> unsettled(Connection& db, const Job& job, const Block& block) {
+  return subtract_coverage(block, settled_rows(db, job, block));
+}
+
+Sorted survey(Connection& db, const Job& job, const Block& window) {
+  Sorted all;
+  for (const Block& gap :
+       job.spec.uses_ledger() ? unsettled(db, job, window) : std::vector{window}) {
+    Sorted sorted = sort_out_impossible(job.spec, gap);
+    std::ranges::move(sorted.possible, std::back_inserter(all.possible));
+    std::ranges::move(sorted.impossible, std::back_inserter(all.impossible));
   }
-  return plan;
+  return all;
 }
 
 }  // namespace bydiv

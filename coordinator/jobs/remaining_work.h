@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "coordinator/jobs/jobs.h"
+#include "coordinator/ledger/census.h"
 
 namespace bydiv {
 
@@ -23,16 +24,22 @@ struct Sorted {
 [[nodiscard]] std::optional<Block> without_factored(Connection& db, const Job& job,
                                                     const Block& block);
 
-// The block without what the ledger has settled for this job.
+// The same for a job. One that counts witnesses goes on where factors end, and so leaves out only
+// the exponents that have no candidate.
+[[nodiscard]] Sorted sort_out_impossible(const JobSpec& spec, const Block& block);
+
+// The rows of the ledger that count for this job, as coverage_of() gives them.
+[[nodiscard]] std::vector<Coverage> settled_rows(Connection& db, const Job& job,
+                                                 const Block& block);
+
+// The block without those rows.
 [[nodiscard]] std::vector<Block> unsettled(Connection& db, const Job& job, const Block& block);
 
-struct Plan {
-  std::vector<Block> wanted;
-  std::vector<Block> impossible;
-  Amount total;  // of all that is possible, wanted or not
-};
+// Whether any exponent of the block has a candidate in it that is not too large to be a factor.
+[[nodiscard]] bool could_hold_factor(const Block& block);
 
-// Takes out what is quick to rule out. The rest is looked at again when units are cut from it.
-[[nodiscard]] Plan plan_block(Connection& db, const Job& job, const Block& block);
+// The block without what the ledger has settled for this job, sorted. Time and memory follow the
+// rows among its exponents, so it is for one window (ledger/windows.h).
+[[nodiscard]] Sorted survey(Connection& db, const Job& job, const Block& window);
 
 }  // namespace bydiv

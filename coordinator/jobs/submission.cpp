@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "common/gimps_depth.h"
 #include "common/math/primality.h"
 #include "coordinator/jobs/fingerprint.h"
 #include "coordinator/jobs/pieces.h"
@@ -20,12 +21,44 @@ std::string describe_rules(const JobSpec& spec) {
   std::string rules;
   if (spec.block.form == Form::kComposite) rules += ", composite";
   if (spec.after_factor == AfterFactor::kStop) rules += ", stop at first";
-  if (spec.after_factor == AfterFactor::kFinishLevel) rules += ", finish level";
-  if (spec.skip_factored) rules += ", skip factored";
+  if (!spec.is_campaign()) {
+    if (spec.after_factor == AfterFactor::kFinishLevel) rules += ", finish level";
+    if (spec.skip_factored) rules += ", skip factored";
+  }
   if (spec.method) rules += kMethods[static_cast<int>(*spec.method)];
   if (spec.witness_bits) rules += fmt::format(", witness bits {}", *spec.witness_bits);
   if (spec.assigned) rules += ", work file";
   return rules;
+}
+
+std::string describe_job(const JobSpec& spec, const Block& block) {
+  if (!spec.is_campaign()) return describe(block) + describe_rules(spec);
+  const std::string depth = spec.campaign == Campaign::kToGimpsDepth
+                                ? "the depth of GIMPS"
+                                : fmt::format("{} bits", bit_length(block.range.span.last));
+  return fmt::format("{}, campaign to {}{}", describe_exponents(block), depth,
+                     describe_rules(spec));
+}
+
+// Fills in what a campaign implies, so that it is the same job however it was asked for.
+void settle_campaign(JobSpec& spec) {
+  Block& block = spec.block;
+  if (block.form != Form::kMersenne && block.form != Form::kWagstaff) {
+    throw InputError("a campaign takes Mersenne or Wagstaff numbers with prime exponents");
+  }
+  if (block.range.axis != Range::Axis::kDivisor || block.range.span.last < 3) {
+    throw InputError("a campaign needs a depth of 2 bits or more");
+  }
+  if (!spec.uses_ledger()) {
+    throw InputError("a campaign leaves out what is searched, so it cannot count every witness");
+  }
+  block.range.span.first = 2;
+  if (spec.campaign == Campaign::kToGimpsDepth) {
+    const int deepest = gimps_depth(block.exponents.span.last).bits;
+    block.range.span.last = std::min(block.range.span.last, u256::ones(deepest));
+  }
+  spec.skip_factored = true;
+  if (!spec.ends_after_factor()) spec.after_factor = AfterFactor::kFinishLevel;
 }
 
 void require_exponents_of(Form form, std::span<const u64> exponents) {
@@ -60,17 +93,21 @@ void settle_exponents(JobSpec& spec, const ExponentSet& list) {
 
 Submission::Submission(JobSpec spec, ExponentSet list, int priority) : list_(std::move(list)) {
   settle_exponents(spec, list_);
+  if (spec.is_campaign()) settle_campaign(spec);
   job_.spec = std::move(spec);
   job_.priority = priority;
 
-  const std::string rules = describe_rules(job_.spec);
-  job_.description = describe(job_.spec.block) + rules;
+  job_.description = describe_job(job_.spec, job_.spec.block);
   bool first = true;
   for_each_part([&](const Block& part) {
     if (std::exchange(first, false)) job_.usual_method = job_.spec.method_for(part);
     job_.exponent_count += exponent_count(part);
+    for (const Block& possible : sort_out_impossible(job_.spec, part).possible) {
+      job_.total += amount_of(possible, job_.spec.method_for(possible));
+    }
     if (!job_.spec.has_list()) return;
-    if (part.exponents.listed.size() == list_.size()) job_.description = describe(part) + rules;
+    if (part.exponents.listed.size() == list_.size())
+      job_.description = describe_job(job_.spec, part);
   });
   if (job_.spec.has_list()) job_.exponent_count = static_cast<double>(list_.size());
   fingerprint_ = fingerprint_of(job_.spec, list_);
@@ -80,7 +117,13 @@ void Submission::for_each_part(const std::function<void(const Block&)>& visit) c
   const auto visit_tidied = [&](std::vector<u64> listed) {
     Block part = job_.spec.block;
     part.exponents.listed = std::move(listed);
-    if (const auto tidied = tidy(std::move(part))) visit(*tidied);
+    const auto whole = tidy(std::move(part));
+    for (u64 from = 0; whole;) {
+      const Block next = first_part_of(job_.spec, *whole, from).value();
+      visit(next);
+      if (next.exponents.span.last == whole->exponents.span.last) return;
+      from = next.exponents.span.last + 1;
+    }
   };
   job_.spec.has_list() ? list_.for_each_part(visit_tidied) : visit_tidied({});
 }
@@ -91,7 +134,7 @@ std::optional<i64> Submission::find_same(Connection& db) const {
 
 i64 Submission::enter(Transaction& tx) const {
   const std::optional<i64> known = find_same(tx.db);
-  Job job = job_;
+  Job job = as_new_job(tx.db);
   if (known) {
     job.id = *known;
     tx.db.run("UPDATE job SET priority = ? WHERE id = ?", job.priority, job.id);
@@ -101,33 +144,35 @@ i64 Submission::enter(Transaction& tx) const {
     }
     retry_pieces(tx, job.id);
   } else {
-    job.skip_through_batch = last_batch(tx.db);
     job.submitted_at = tx.now;
     job.id = insert_job(tx.db, job, fingerprint_, list_);
     record_routine(tx, fmt::format("job {} is submitted: {}", job.id, job.description),
                    {.job = job.id});
-    for_each_part([&](const Block& part) { job.total += enqueue(tx, job, part); });
-    tx.db.run("UPDATE job SET cost = ?, k = ?, ghz_days = ? WHERE id = ?", job.total.cost,
-              job.total.k, job.total.ghz_days, job.id);
+    for_each_part([&](const Block& part) { enqueue(tx, job, part); });
+    if (job.spec.is_campaign()) {
+      // Its progress is counted from the depths at which it found its exponents.
+      tx.db.run(
+          "UPDATE job SET (cost, k, ghz_days) = (SELECT total(cost), total(k), total(ghz_days) "
+          "FROM piece WHERE job_id = ?1) WHERE id = ?1 AND EXISTS (SELECT 1 FROM piece "
+          "WHERE job_id = ?1 AND cost > 0)",
+          job.id);
+    }
   }
   if (!tx.every_job) tx.db.run("INSERT OR IGNORE INTO own_job VALUES (?)", job.id);
   update_job_state(tx, job.id);
   return job.id;
 }
 
-JobStatus Submission::estimate(Connection& db) const {
-  JobStatus status;
-  Job& job = status.job;
-  job = job_;
+Job Submission::as_new_job(Connection& db) const {
+  Job job = job_;
   job.skip_through_batch = last_batch(db);
-  for_each_part([&](const Block& part) {
-    const Plan plan = plan_block(db, job, part);
-    job.total += plan.total;
-    for (const Block& wanted : plan.wanted) {
-      status.left += amount_of(wanted, job.spec.method_for(wanted));
-    }
-  });
-  return status;
+  return job;
+}
+
+Forecast Submission::forecast(Connection& db, const Job& job) const {
+  Forecast forecast;
+  for_each_part([&](const Block& part) { add_to_forecast(db, job, part, forecast); });
+  return forecast;
 }
 
 }  // namespace bydiv

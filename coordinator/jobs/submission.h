@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "coordinator/jobs/jobs.h"
+#include "coordinator/jobs/estimates.h"
 
 namespace bydiv {
 
@@ -19,8 +19,11 @@ class Submission {
   // Adds the job, or resumes the same job. Returns its id.
   [[nodiscard]] i64 enter(Transaction& tx) const;
 
-  // What enter() would leave to do of a new job.
-  [[nodiscard]] JobStatus estimate(Connection& db) const;
+  // The job that enter() would add.
+  [[nodiscard]] Job as_new_job(Connection& db) const;
+
+  // What is left of that job, or of the same one that has been entered.
+  [[nodiscard]] Forecast forecast(Connection& db, const Job& job) const;
 
  private:
   void for_each_part(const std::function<void(const Block&)>& visit) const;

@@ -5,6 +5,7 @@ bydiv_library(bydiv_leasing
           devices.cpp
           leases.cpp
           pass_cutter.cpp
+          old_units.cpp
           progress.cpp
           queue.cpp
           report_check.cpp

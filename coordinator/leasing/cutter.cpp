@@ -1,10 +1,10 @@
 #include "coordinator/leasing/cutter.h"
 
 #include "common/witness_counts.h"
+#include "coordinator/jobs/level_order.h"
 #include "coordinator/jobs/remaining_work.h"
 #include "coordinator/leasing/pass_cutter.h"
 #include "coordinator/leasing/unit_size.h"
-#include "coordinator/ledger/ledger.h"
 
 namespace bydiv {
 namespace {
@@ -15,49 +15,76 @@ class Cutting {
   Cutting(Transaction& tx, const Job& job, const Session& session, Piece piece)
       : tx_(tx), job_(job), session_(session), piece_(std::move(piece)) {}
 
+  // Narrows the piece down to its first block that is still to be searched. Any step on the way may
+  // instead replace the piece by finer ones.
   CutResult run() {
-    const Block& block = piece_.block;
-    if (const auto gaps = without_wide_coverage()) return replace(*gaps);
-    if (job_.spec.ends_after_factor()) {
-      if (auto levels = split_off_level(block)) {
-        keep(std::move(levels->head));
-        keep(std::move(levels->tail));
-        return replace({});
-      }
+    if (piece_.rough) {
+      refine_piece(tx_, job_, piece_);
+      return {.took_long = true};
     }
+    const Block& block = piece_.block;
+    if (const auto halves = split_off_step(job_, block, session_.speed)) return split(*halves);
 
     const Capacity capacity{session_.speed, unit_time()};
-    Task task{block, job_.spec.method_for(block), job_.spec.witness_bits.value_or(kNoWitnesses)};
-    const Head shape = choose_head(task, capacity);
+    const Head shape = choose_head(task_of(block), capacity);
     auto [head, tail] = split_after(block, Cut::kExponents, shape.last_exponent);
-    keep(std::move(tail));
-    if (!head) return replace({});
-    if (!shape.cut) return replace({*head});
+    if (!head || !shape.cut) return split({std::move(head), std::move(tail)});
     if (waits_for_lower_level(*head)) return {.blocked = true};
 
     if (job_.spec.uses_ledger()) {
       const std::vector<Block> gaps = unsettled(tx_.db, job_, *head);
-      if (gaps != std::vector{*head}) return replace(gaps);
+      if (gaps != std::vector{*head}) {
+        // The ledger has grown here since the piece was made, and likely among its other exponents
+        // too.
+        if (tail) add_rough_piece(tx_, job_, *tail, piece_.failures);
+        return replace(gaps);
+      }
     }
+    keep(std::move(tail));
     auto wanted = without_factored(tx_.db, job_, *head);
     if (!wanted) return replace({});
+    Task task = task_of(block);
     task.block = std::move(*wanted);
     if (shape.cut == Cut::kRange) {
       const Route route = choose_route(tx_, job_, session_, capacity, task.block);
       keep(split_after(task.block, Cut::kRange, route.block.range.span.last).tail);
       if (route.by_lattice) return cut_from_pass(route, capacity);
       task.block = route.block;
-      if (task.method == Method::kLattice) task.method = Method::kLadder;  // it has no classes
+    }
+    if (task.method == Method::kLattice) task.method = Method::kLadder;  // it has no classes
+    return cut_linear_unit(std::move(task), *shape.cut, capacity);
+  }
+
+ private:
+  [[nodiscard]] Task task_of(const Block& block) const {
+    return {block, job_.spec.method_for(block), job_.spec.witness_bits.value_or(kNoWitnesses)};
+  }
+
+  // Leases the task or, along the range, its beginning. The ledger holds none of it, and no factor
+  // has called any of it off. Until this is called, the piece's row is as it was.
+  CutResult cut_linear_unit(Task task, Cut cut, const Capacity& capacity) {
+    if (cut == Cut::kRange) {
       const u256 last = choose_range_last(task, capacity);
       keep(split_after(task.block, Cut::kRange, last).tail);
       task.block.range.span.last = last;
     }
     if (job_.spec.uses_ledger() && defer_to_other_job(task.block)) return replace({});
     replace({});
-    return {lease(std::move(task), *shape.cut)};
+    return {lease(std::move(task), cut)};
   }
 
- private:
+  CutResult split(const Halves& halves) {
+    remove_piece(tx_, piece_.id);
+    if (halves.head) add_piece(tx_, job_, *halves.head, piece_.failures);
+    if (!halves.tail) return {};
+    if (halves.tail->range == piece_.block.range) {
+      add_piece(tx_, job_, *halves.tail, piece_.failures);
+    } else {
+      add_joined_piece(tx_, job_, *halves.tail, piece_.failures);
+    }
+    return {};
+  }
+
   // A unit of another job that the device still holds may be that job's last, and its audit would
   // wait behind this one. So this one is short, but outlasts the 2 s that a worker fetches ahead.
   Seconds unit_time() {
@@ -85,22 +112,6 @@ class Cutting {
     for (const Block& block : blocks) add_piece(tx_, job_, block, piece_.failures);
     for (const Block& block : kept_) add_piece(tx_, job_, block, piece_.failures);
     return {};
-  }
-
-  // Rows that begin at the piece's first exponent and reach far are skipped in one step, instead of
-  // unit by unit. Returns nothing if there are none.
-  std::optional<std::vector<Block>> without_wide_coverage() {
-    constexpr u64 kWideSpan = 4096;
-    const Block& block = piece_.block;
-    if (!job_.spec.uses_ledger() || is_single(block)) return std::nullopt;
-    const u64 first = block.exponents.span.first;
-    auto rows = coverage_near(tx_.db, with_exponents(block, Exponents::one(first)));
-    std::erase_if(rows, [&](const Coverage& row) {
-      return row.block.exponents.span.last - first < kWideSpan;
-    });
-    if (rows.empty()) return std::nullopt;
-    std::vector<Block> gaps = subtract_coverage(block, rows);
-    return gaps == std::vector{block} ? std::nullopt : std::optional(std::move(gaps));
   }
 
   // A sweep of a lower level is about to end many of these exponents.

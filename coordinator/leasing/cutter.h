@@ -12,6 +12,7 @@ namespace bydiv {
 struct CutResult {
   std::optional<Lease> lease = {};  // not yet stored
   bool blocked = false;             // the job has nothing for this device now
+  bool took_long = false;           // it has read many rows of the ledger
 };
 
 [[nodiscard]] CutResult cut_unit(Transaction& tx, const Job& job, const Session& session);

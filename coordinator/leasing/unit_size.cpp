@@ -39,27 +39,6 @@ Head stepper_head(const Task& task, const Capacity& capacity) {
 
 Budget Capacity::budget() const { return {speed * unit.count(), kUnitHits, kUnitExponents}; }
 
-std::optional<Halves> split_off_level(const Block& block) {
-  // Levels with fewer candidates than this cost less than starting on an exponent does.
-  constexpr int kFirstLevelKBits = 18;
-  constexpr int kFirstCompositeLevelBits = 12;
-  // Within one level, the k of the first and the last exponent differ by at most this factor.
-  constexpr u64 kMaxSpread = 256;
-  if (is_single(block)) return std::nullopt;
-
-  const auto [first, last] = block.exponents.span;
-  const bool by_k = block.range.axis == Range::Axis::kK;
-  const int cheap_bits = !block.form.has_k()
-                             ? kFirstCompositeLevelBits
-                             : kFirstLevelKBits + (by_k ? 0 : bit_length(first) + 1);
-  const u256 level_last = u256::ones(std::max(cheap_bits, bit_length(block.range.span.first)));
-  if (level_last >= block.range.span.last) return std::nullopt;
-  if (!by_k && block.form.has_k() && last / kMaxSpread > first) {
-    return split_after(block, Cut::kExponents, first * kMaxSpread);
-  }
-  return split_after(block, Cut::kRange, level_last);
-}
-
 Head choose_head(const Task& task, const Capacity& capacity) {
   const Exponents& exponents = task.block.exponents;
   const u64 first = exponents.span.first;

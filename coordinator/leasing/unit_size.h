@@ -17,10 +17,6 @@ struct Capacity {
   [[nodiscard]] Budget budget() const;
 };
 
-// Under stop_at_first, a block of many exponents is searched one level at a time. Returns the
-// block cut in two if it is not yet one level.
-[[nodiscard]] std::optional<Halves> split_off_level(const Block& block);
-
 // The leading exponents of a block, over its whole range.
 struct Head {
   u64 last_exponent = 0;

@@ -2,6 +2,7 @@
 
 #include "coordinator/ledger/clusters.h"
 #include "coordinator/ledger/factors.h"
+#include "coordinator/ledger/geometry.h"
 
 namespace bydiv {
 
@@ -16,7 +17,6 @@ void for_each_factor_cluster(Connection& db, const Exponents& exponents,
 void for_each_factor_length(Connection& db, const Block& block, const FactorOrigin& origin,
                             const std::function<void(u64, int)>& visit) {
   const Exponents& exponents = block.exponents;
-  const bool only_listed = exponents.selection == Exponents::Selection::kOnlyListed;
   for_each_factor_cluster(db, exponents, [&](Interval<u64> cluster) {
     Query rows = db.query(
         "SELECT exponent, bits FROM factor WHERE exponent BETWEEN ? AND ? AND form BETWEEN ? AND ? "
@@ -25,9 +25,7 @@ void for_each_factor_length(Connection& db, const Block& block, const FactorOrig
         cluster, stored_forms(block.form), origin.last_batch, origin.unless_job);
     while (rows.next()) {
       const auto exponent = rows.get<u64>();
-      if (std::ranges::binary_search(exponents.listed, exponent) == only_listed) {
-        visit(exponent, rows.get<int>());
-      }
+      if (selects(exponents, exponent)) visit(exponent, rows.get<int>());
     }
     return true;
   });

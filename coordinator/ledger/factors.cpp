@@ -4,6 +4,7 @@
 
 #include "common/lattice.h"
 #include "common/math/primality.h"
+#include "coordinator/ledger/factored.h"
 
 namespace bydiv {
 namespace {
@@ -61,17 +62,23 @@ i64 last_batch(Connection& db) { return db.find<i64>("SELECT max(id) FROM batch"
 std::vector<Hit> factors_in(Connection& db, const Block& block, const FactorFilter& filter) {
   const Hit after = std::max(filter.after, Hit{block.exponents.span.first, 0});
   std::vector<Hit> factors;
-  Query query = db.query(
-      "SELECT exponent, divisor FROM factor WHERE (exponent, divisor) > (?, ?) AND exponent <= ? "
-      "AND +divisor BETWEEN ? AND ? AND batch_id BETWEEN ? AND ? AND form BETWEEN ? AND ? "
-      "ORDER BY exponent, divisor",
-      after.exponent, after.divisor, block.exponents.span.last, divisor_hull(block), filter.batches,
-      stored_forms(block.form));
-  while (factors.size() < filter.limit && query.next()) {
-    Hit hit;
-    query.read(hit.exponent, hit.divisor);
-    if (holds(block, hit)) factors.push_back(hit);
-  }
+  const Interval<u256> divisors = divisor_hull(block);
+  for_each_factor_cluster(db, block.exponents, [&](Interval<u64> cluster) {
+    if (cluster.last < after.exponent) return true;
+    const Hit from = std::max(after, Hit{cluster.first, 0});
+    Query query = db.query(
+        "SELECT exponent, divisor FROM factor WHERE (exponent, divisor) > (?, ?) AND exponent <= ? "
+        "AND +divisor BETWEEN ? AND ? AND batch_id BETWEEN ? AND ? AND form BETWEEN ? AND ? "
+        "ORDER BY exponent, divisor",
+        from.exponent, from.divisor, cluster.last, divisors, filter.batches,
+        stored_forms(block.form));
+    while (factors.size() < filter.limit && query.next()) {
+      Hit hit;
+      query.read(hit.exponent, hit.divisor);
+      if (holds(block, hit)) factors.push_back(hit);
+    }
+    return factors.size() < filter.limit;
+  });
   return factors;
 }
 

@@ -41,7 +41,7 @@ struct FactorFilter {
   size_t limit = SIZE_MAX;
 };
 
-// The known factors in the block, ascending. Time follows the factors in its span of exponents.
+// The known factors in the block, ascending. Time follows the factors near its exponents.
 [[nodiscard]] std::vector<Hit> factors_in(Connection& db, const Block& block,
                                           const FactorFilter& filter = {});
 

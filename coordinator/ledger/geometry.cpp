@@ -12,17 +12,12 @@ namespace {
 using Selection = Exponents::Selection;
 using List = std::vector<u64>;
 
-// Every heartbeat rewrites the list of the row that it merges with.
-constexpr size_t kMaxMergedList = 4096;
-
 // `operation` is one of std::ranges::set_union and its like.
 List combined(const auto& operation, const List& a, const List& b) {
   List result;
   operation(a, b, std::back_inserter(result));
   return result;
 }
-
-bool is_list(const Exponents& exponents) { return exponents.selection == Selection::kOnlyListed; }
 
 // For this and the next, the two have one span.
 Exponents in_both(const Exponents& a, const Exponents& b) {
@@ -118,6 +113,12 @@ Halves split_after(const Block& block, Cut cut, u256 last) {
           tidy_piece(block, cut, {last + 1, whole.last})};
 }
 
+std::vector<Block> halves_of(const Block& block) {
+  const auto [first, last] = block.exponents.span;
+  Halves halves = split_after(block, Cut::kExponents, first + (last - first) / 2);
+  return {std::move(halves.head).value(), std::move(halves.tail).value()};
+}
+
 Interval<u64> with_neighbours(const Block& block) {
   auto [first, last] = block.exponents.span;
   while (first > 2 && !block.form.takes_exponent(--first)) {
@@ -197,7 +198,7 @@ std::optional<Block> merge(const Block& a, const Block& b) {
     return Block{a.exponents, {a.range.axis, {a.range.span.first, b.range.span.last}}, a.form};
   }
   if (a.range != b.range || is_list(a.exponents) || is_list(b.exponents) ||
-      a.exponents.listed.size() + b.exponents.listed.size() > kMaxMergedList ||
+      a.exponents.listed.size() + b.exponents.listed.size() > kLongestRowList ||
       with_neighbours(a).last != b.exponents.span.first) {
     return std::nullopt;
   }
@@ -208,29 +209,30 @@ std::optional<Block> merge(const Block& a, const Block& b) {
                a.form});
 }
 
-std::string describe(const Block& block) {
+std::string describe_exponents(const Block& block) {
   const Exponents& exponents = block.exponents;
-  const std::string range = describe_range(block.range);
-  if (block.classes) {
-    return fmt::format("{}, classes {}:{}", describe(with_exponents(block, exponents)),
-                       block.classes->first, block.classes->last);
-  }
-  if (is_single(block)) return block.form.name(exponents.span.first) + ", " + range;
+  if (is_single(block)) return block.form.name(exponents.span.first);
   constexpr size_t kMaxSpelledOut = 4;
   if (is_list(exponents) && !exponents.listed.empty() &&
       exponents.listed.size() <= kMaxSpelledOut) {
     std::string names;
-    for (const u64 exponent : exponents.listed) names += block.form.name(exponent) + ", ";
-    return names + range;
+    for (const u64 exponent : exponents.listed) names += ", " + block.form.name(exponent);
+    return names.substr(2);
   }
   const std::string form =
       block.form.family() == Form::kMersenne ? "" : fmt::format("{}, ", block.form.word());
   const char* noun = block.form == Form::kFermat    ? "n"
                      : block.form.prime_exponents() ? "primes"
                                                     : "exponents";
-  return fmt::format("{}{}{} {}:{}, {}", form,
+  return fmt::format("{}{}{} {}:{}", form,
                      exponents.selection == Selection::kAll ? "" : "selected ", noun,
-                     exponents.span.first, exponents.span.last, range);
+                     exponents.span.first, exponents.span.last);
+}
+
+std::string describe(const Block& block) {
+  const std::string whole = describe_exponents(block) + ", " + describe_range(block.range);
+  if (!block.classes) return whole;
+  return fmt::format("{}, classes {}:{}", whole, block.classes->first, block.classes->last);
 }
 
 }  // namespace bydiv

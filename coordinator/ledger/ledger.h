@@ -7,17 +7,10 @@
 #include <vector>
 
 #include "common/block.h"
+#include "coordinator/ledger/gaps.h"
 #include "coordinator/store/sql.h"
 
 namespace bydiv {
-
-enum class Source { kSearched, kImported };
-
-struct Coverage {
-  i64 id = 0;
-  Source source = Source::kSearched;
-  Block block;
-};
 
 // The columns that a row derives from its block, for the index and the `coverage` view.
 struct RowSummary {
@@ -31,6 +24,11 @@ struct RowSummary {
 // Searched coverage replaces imported coverage, never the reverse. Adding twice changes nothing.
 void add_coverage(Connection& db, const Block& block, Source source);
 
+// Adds blocks of one exponent, one form and one axis as imported, in any order. Returns how many
+// added to the ledger. Among exponents that have no rows yet, it is many times quicker than
+// add_coverage().
+i64 add_imported_ranges(Connection& db, std::vector<Block> ranges);
+
 // Takes the block out of the coverage from `source` on its axis.
 void remove_coverage(Connection& db, const Block& block, Source source = Source::kSearched);
 
@@ -39,14 +37,16 @@ void remove_coverage(Connection& db, const Block& block, Source source = Source:
 [[nodiscard]] std::vector<Coverage> coverage_near(Connection& db, const Block& block,
                                                   size_t limit = SIZE_MAX);
 
-// `block` without the rows, as disjoint blocks. Exact, except that the edge of a row on the other
-// axis is a staircase across exponents: unless the block has few, the steps count as not covered.
-[[nodiscard]] std::vector<Block> subtract_coverage(const Block& block,
-                                                   const std::vector<Coverage>& rows);
+// The same rows, with their lists cut down to what concerns the block's exponents.
+[[nodiscard]] std::vector<Coverage> coverage_of(Connection& db, const Block& block);
 
 [[nodiscard]] inline std::vector<Block> uncovered(Connection& db, const Block& block) {
-  return subtract_coverage(block, coverage_near(db, block));
+  return subtract_coverage(block, coverage_of(db, block));
 }
+
+// An exponent of the block's span up to which about so many rows begin, whatever their range. Rows
+// with long lists count for more than one.
+[[nodiscard]] u64 last_exponent_within_rows(Connection& db, const Block& block, i64 rows);
 
 // Whether the ledger has at most `limit` rows among the block's exponents, whatever their range.
 // Takes time in proportion to `limit`, where the calls above take it in proportion to those rows.

@@ -1,6 +1,7 @@
 # The answers to the calls of the result service.
 bydiv_library(bydiv_queries
   SOURCES assignments.cpp
+          campaigns.cpp
           coverage.cpp
           depth_and_gaps.cpp
           depth_map.cpp

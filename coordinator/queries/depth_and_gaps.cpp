@@ -1,7 +1,6 @@
 #include "coordinator/queries/depth_and_gaps.h"
 
 #include <cmath>
-#include <tuple>
 
 #include "coordinator/ledger/geometry.h"
 #include "proto/bydiv/v1/results.pb.h"
@@ -23,23 +22,10 @@ class RunGeometry {
 
   // The parts of `window` that the profile leaves open and that can hold a candidate.
   [[nodiscard]] std::vector<Range> gaps(const Profile& profile, const Range& window) const {
-    std::vector<Interval<u256>> covered;
-    for (const CoveredRange& entry : profile) {
-      const auto inner = inner_range(entry.range, window.axis, exponents_, form_);
-      const auto inside = inner ? intersect(inner->span, window.span) : std::nullopt;
-      if (inside) covered.push_back(*inside);
-    }
-    std::ranges::sort(covered, {}, &Interval<u256>::first);
-
     std::vector<Range> open;
-    std::optional<u256> next = window.span.first;  // nothing once the window is through
-    for (const Interval<u256>& span : covered) {
-      if (!next || span.last < *next) continue;
-      if (span.first > *next) open.push_back({window.axis, {*next, span.first - 1}});
-      next = span.last == window.span.last ? std::nullopt : std::optional(span.last + 1);
+    for (const Interval<u256>& span : open_ranges(profile, window, exponents_, form_)) {
+      if (has_candidate({window.axis, span})) open.push_back({window.axis, span});
     }
-    if (next) open.push_back({window.axis, {*next, window.span.last}});
-    std::erase_if(open, [&](const Range& gap) { return !has_candidate(gap); });
     return open;
   }
 
@@ -88,22 +74,11 @@ class RunGeometry {
 
 }  // namespace
 
-Profile make_profile(std::vector<CoveredRange> ranges) {
-  std::ranges::sort(ranges, {}, [](const CoveredRange& entry) {
-    return std::tuple(entry.range.axis, entry.range.span.first);
-  });
-  Profile profile;
-  for (const CoveredRange& entry : ranges) {
-    const bool joins = !profile.empty() && profile.back().source == entry.source &&
-                       profile.back().range.axis == entry.range.axis &&
-                       profile.back().range.span.last + 1 == entry.range.span.first;
-    if (joins) {
-      profile.back().range.span.last = entry.range.span.last;
-    } else {
-      profile.push_back(entry);
-    }
-  }
-  return profile;
+double depth_of(const Profile& profile, u64 exponent, Form form) {
+  if (profile.empty()) return 0;
+  const RunGeometry geometry({exponent, exponent}, form);
+  const Range reach = geometry.reach(profile);
+  return geometry.depth(reach, geometry.gaps(profile, reach));
 }
 
 void describe_profile(const Profile& profile, Interval<u64> exponents, Form form,

@@ -11,18 +11,8 @@ namespace v1 {
 class CoverageRun;
 }
 
-struct CoveredRange {
-  Range range;
-  Source source = Source::kSearched;
-
-  friend bool operator==(const CoveredRange&, const CoveredRange&) = default;
-};
-
-// Ascending on each axis, with neighbours of one source joined, so that equal coverage compares
-// equal however the ledger has cut it up.
-using Profile = std::vector<CoveredRange>;
-
-[[nodiscard]] Profile make_profile(std::vector<CoveredRange> ranges);
+// Every candidate of the exponent below 2^depth is covered; 0 if its smallest is not.
+[[nodiscard]] double depth_of(const Profile& profile, u64 exponent, Form form);
 
 // Sets the run's depth and stretches. Where ranges of k and of divisors mix across several
 // exponents, the gaps err on the wide side.

@@ -45,6 +45,13 @@ void to_proto(const JobStatus& status, v1::Job* out) {
   if (job.finished_at) out->set_finished_at(job.finished_at->count());
 }
 
+void to_proto(int bits, const PlannedLevel& level, v1::PlannedLevel* out) {
+  out->set_bits(bits);
+  out->set_exponents(level.exponents);
+  write_amount(level.amount, out->mutable_amount());
+  out->set_factors(level.factors);
+}
+
 void to_proto(const DeviceStatus& device, v1::Device* out) {
   out->set_device_id(device.device_id);
   out->set_device_name(device.device_name);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "coordinator/leasing/queue.h"
+#include "coordinator/jobs/estimates.h"
 #include "coordinator/leasing/status.h"
 #include "coordinator/store/history.h"
 
@@ -12,10 +13,12 @@ class Device;
 class Event;
 class Job;
 class Queue;
+class PlannedLevel;
 class SetAsideUnit;
 }  // namespace v1
 
 void to_proto(const JobStatus& status, v1::Job* out);
+void to_proto(int bits, const PlannedLevel& level, v1::PlannedLevel* out);
 void to_proto(const DeviceStatus& device, v1::Device* out);
 void to_proto(const SetAsideUnit& unit, v1::SetAsideUnit* out);
 void to_proto(const Event& event, v1::Event* out);

@@ -5,6 +5,7 @@
 #include "common/math/numbers.h"
 #include "coordinator/jobs/job_factors.h"
 #include "coordinator/queries/fleet_history.h"
+#include "coordinator/leasing/old_units.h"
 #include "coordinator/queries/status_messages.h"
 #include "coordinator/scheduler.h"
 #include "coordinator/service/services.h"
@@ -152,6 +153,7 @@ class JobReceiver {
     to_proto(result.status, response.mutable_job());
     response.set_already_known(result.already_known);
     response.set_factor_cursor(result.last_batch);
+    for (const auto& [bits, level] : result.levels) to_proto(bits, level, response.add_levels());
   }
 
  private:
@@ -218,6 +220,12 @@ void add_operator_service(ServiceTable& table, Lane& lane, Scheduler& scheduler)
   });
   service.unary(&Service::RequestGetFleetReport, [&](const auto& request, auto& response) {
     store.read([&](Connection& db) { report_fleet(db, scheduler.now(), request, response); });
+  });
+  service.unary(&Service::RequestMergeUnits, [&](const auto& request, auto& response) {
+    const MergedUnits merged =
+        store.write([&](Connection& db) { return merge_old_units(db, Seconds(request.before())); });
+    response.set_units(merged.units);
+    response.set_rows_saved(merged.rows_saved);
   });
   service.unary(&Service::RequestRetry, [&](const auto& request, auto& response) {
     response.set_units(static_cast<u32>(scheduler.retry(static_cast<i64>(request.job()))));

@@ -1,4 +1,5 @@
 #include "coordinator/queries/assignments.h"
+#include "coordinator/queries/campaigns.h"
 #include "coordinator/queries/coverage.h"
 #include "coordinator/queries/depth_map.h"
 #include "coordinator/queries/factor_list.h"
@@ -23,6 +24,8 @@ void add_result_service(ServiceTable& table, Lane& lane, Scheduler& scheduler) {
 
   read(&Service::RequestListFactors, list_factors);
   read(&Service::RequestListCoverage, list_coverage);
+  read(&Service::RequestListSurvivors, list_survivors);
+  read(&Service::RequestListLevels, list_levels);
   service.unary(&Service::RequestImport, [&](const auto& request, auto& response) {
     import_results(scheduler, request, response);
   });

@@ -4,6 +4,7 @@
 #include <SQLiteCpp/Column.h>
 #include <SQLiteCpp/Database.h>
 #include <SQLiteCpp/Statement.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 #include <sqlite3.h>
@@ -115,7 +116,10 @@ void Query::take(u256& value) {
   }
   std::string_view text = column.getText();
   while (text.starts_with('x')) text.remove_prefix(1);
-  value = parse_number(text, "the stored number");
+  absl::uint128 narrow = 0;  // several times quicker, and enough for nearly every number
+  value = absl::SimpleAtoi({text.data(), text.size()}, &narrow)
+              ? u256(static_cast<u128>(narrow))
+              : parse_number(text, "the stored number");
 }
 
 void Query::take(double& value) { value = prepared_->statement.getColumn(column_++).getDouble(); }

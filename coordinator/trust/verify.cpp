@@ -15,16 +15,13 @@
 #include "coordinator/ledger/factors.h"
 #include "coordinator/ledger/geometry.h"
 #include "coordinator/ledger/ledger.h"
+#include "coordinator/ledger/windows.h"
 #include "coordinator/store/store.h"
 #include "coordinator/store/stored_number.h"
 #include "coordinator/trust/disproof.h"
 
 namespace bydiv {
 namespace {
-
-// A block is taken in halves until it has this few ledger rows and exponents.
-constexpr i64 kRowsAtOnce = 1024;
-constexpr double kExponentsAtOnce = 1 << 18;
 
 // What is wrong with one row.
 class Flaw : public std::runtime_error {
@@ -45,52 +42,49 @@ void check_shape(const Block& block) {
   if (!sound) throw Flaw("its exponents or its range are malformed");
 }
 
-// An exponent with no k below its largest possible factor shows that only on a second sorting.
-bool could_hold_factor(const Block& block) {
-  return std::ranges::any_of(sort_out_impossible(block).possible, [](const Block& part) {
-    return !sort_out_impossible(part).possible.empty();
-  });
-}
-
-std::vector<Block> halves_of(const Block& block) {
-  const auto [first, last] = block.exponents.span;
-  auto [head, tail] = split_after(block, Cut::kExponents, first + (last - first) / 2);
-  std::vector<Block> both;
-  if (head) both.push_back(std::move(*head));
-  if (tail) both.push_back(std::move(*tail));
-  return both;
-}
-
 // The job's pieces and leases among the block's exponents.
-std::vector<Coverage> pending_work(Connection& db, const Job& job, const Block& block) {
-  std::vector<Coverage> pending;
+void add_pending_work(Connection& db, const Job& job, const Block& block,
+                      std::vector<Coverage>& rows) {
+  if (job.state == JobState::kDone) return;
   for (Query pieces = db.query("SELECT {block} FROM piece WHERE job_id = ? AND exponent_last >= ? "
                                "AND exponent_first <= ?",
                                job.id, block.exponents.span);
        pieces.next();) {
-    pending.push_back({.block = pieces.get<Block>()});
+    rows.push_back({.block = pieces.get<Block>()});
   }
   for (const Lease& lease : find_leases(
            db, "SELECT id FROM lease WHERE job_id = ? AND audit_id IS NULL AND pass_id IS NULL",
            job.id)) {
-    if (auto rest = lease.wanted_block()) pending.push_back({.block = std::move(*rest)});
+    if (auto rest = lease.wanted_block()) rows.push_back({.block = std::move(*rest)});
   }
-  return pending;
 }
 
-// The ledger is exact for one exponent, so what is in doubt is halved until it is one.
-void check_settled(Connection& db, Connection& ledger, const Job& job, const Block& block) {
-  const bool few_rows = is_single(block) || few_rows_near(ledger, block, kRowsAtOnce);
-  for (const Block& gap : few_rows ? unsettled(ledger, job, block) : std::vector{block}) {
-    const auto wanted = exponent_count(gap) <= kExponentsAtOnce ? without_factored(db, job, gap)
-                                                                : std::optional(gap);
-    if (!wanted) continue;
-    if (!is_single(*wanted)) {
-      for (const Block& half : halves_of(*wanted)) check_settled(db, ledger, job, half);
-    } else if (!unsettled(ledger, job, *wanted).empty() && could_hold_factor(*wanted)) {
-      throw Flaw("{} is neither in the ledger nor waiting to be searched", describe(*wanted));
-    }
+// Gaps and the job's rules are exact for one exponent, so what is in doubt is halved until it is
+// one.
+void check_settled(Connection& db, Connection& ledger, const Job& job, const Block& window) {
+  constexpr WindowSize kFactorsAtOnce{INT64_MAX, 1 << 18};
+  std::vector<Coverage> rows = settled_rows(ledger, job, window);
+  add_pending_work(db, job, window, rows);
+  for (const Block& gap : subtract_coverage(window, rows)) {
+    if (!could_hold_factor(gap)) continue;
+    for_each_window(db, gap, kFactorsAtOnce, [&](const Block& part) {
+      const auto wanted = without_factored(db, job, part);
+      if (!wanted) return;
+      if (!is_single(*wanted)) {
+        for (const Block& half : halves_of(*wanted)) check_settled(db, ledger, job, half);
+      } else if (*wanted != window) {
+        check_settled(db, ledger, job, *wanted);
+      } else {
+        throw Flaw("{} is neither in the ledger nor waiting to be searched", describe(window));
+      }
+    });
   }
+}
+
+bool has_overlap(const Profile& profile) {
+  return std::ranges::adjacent_find(profile, [](const CoveredRange& low, const CoveredRange& high) {
+           return low.range.axis == high.range.axis && low.range.span.last >= high.range.span.first;
+         }) != profile.end();
 }
 
 // A random part of the task that costs about `budget`.
@@ -128,6 +122,9 @@ class Verification {
     });
     for_each_id("pass", [&](i64 id) { check_pass(load_pass(db_, id), evidence); });
     for_each_id("ledger", [&](i64 id) { check_ledger_row(id, evidence); });
+    if (well_formed_rows_ == report_.searched_ranges + report_.imported_ranges) {
+      attempt("the ledger", [&] { check_rows_are_disjoint(); });
+    }
     for_each_id("job", [&](i64 id) { check_job(load_job(db_, id), evidence); });
   }
 
@@ -295,6 +292,7 @@ class Verification {
                block);
     ++(imported ? report_.imported_ranges : report_.searched_ranges);
     check_shape(block);
+    ++well_formed_rows_;
     constexpr double kRounding = 1e-9;  // another machine's logarithm may differ
     const RowSummary due = summary_of(block);
     if (stored.scale != due.scale || stored.listed_count != due.listed_count ||
@@ -302,20 +300,39 @@ class Verification {
         std::abs(stored.bits_high - due.bits_high) > kRounding) {
       throw Flaw("its summary does not fit {}", describe(block));
     }
-    for (const Coverage& other : coverage_near(db_, block)) {
-      if (other.id > id && other.block.range.axis == block.range.axis &&
-          overlap(block, other.block)) {
-        throw Flaw("it overlaps row {}", other.id);
-      }
-    }
     if (imported) {
       const std::optional<Hit> factor = factor_unknown_to_imports(db_, block);
       if (!factor) return;
       throw Flaw("{} was imported without the factor {} of {}", describe(block), factor->divisor,
                  block.form.name(factor->exponent));
     }
-    for (const Block& gap : uncovered(evidence, block)) {
-      if (could_hold_factor(gap)) throw Flaw("no unit on record searched {}", describe(gap));
+    for_each_window(evidence, block, {}, [&](const Block& window) {
+      for (const Block& gap : uncovered(evidence, window)) {
+        if (could_hold_factor(gap)) throw Flaw("no unit on record searched {}", describe(gap));
+      }
+    });
+  }
+
+  // Requires that every row is well formed.
+  void check_rows_are_disjoint() {
+    for (const Form form : db_.column<Form>("SELECT DISTINCT form FROM ledger")) {
+      const Block all = tidy({{form.exponent_limits()}, {{}, {0, kMaxU256}}, form}).value();
+      for_each_window(db_, all, {}, [&](const Block& window) {
+        const Census census = take_census(window, coverage_of(db_, window));
+        if (std::ranges::none_of(census.profiles, has_overlap)) return;
+        for (const Coverage& row : coverage_near(db_, window)) {
+          attempt(fmt::format("ledger row {}", row.id), [&] { check_row_is_disjoint(row); });
+        }
+      });
+    }
+  }
+
+  void check_row_is_disjoint(const Coverage& row) {
+    for (const Coverage& other : coverage_near(db_, row.block)) {
+      if (other.id > row.id && other.block.range.axis == row.block.range.axis &&
+          overlap(row.block, other.block)) {
+        throw Flaw("it overlaps row {}", other.id);
+      }
     }
   }
 
@@ -330,16 +347,15 @@ class Verification {
     // A job that ignores the ledger stays done when a quarantine takes its range out of it.
     Connection& ledger = job.spec.uses_ledger() ? db_ : evidence;
     for_each_job_part(db_, job, job.spec.block.exponents.span, [&](const Block& part) {
-      const auto pending =
-          job.state == JobState::kDone ? std::vector<Coverage>{} : pending_work(db_, job, part);
-      for (const Block& rest : subtract_coverage(part, pending))
-        check_settled(db_, ledger, job, rest);
+      for_each_window(ledger, part, {},
+                      [&](const Block& window) { check_settled(db_, ledger, job, window); });
     });
   }
 
   Connection& db_;
   VerifyReport& report_;
   std::map<i64, i64> witnesses_of_job_;
+  u64 well_formed_rows_ = 0;
 };
 
 }  // namespace

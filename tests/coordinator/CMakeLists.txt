@@ -1,5 +1,7 @@
 bydiv_test(coordinator_test
-  SOURCES jobs/rules_test.cpp
+  SOURCES jobs/campaign_test.cpp
+          jobs/growth_test.cpp
+          jobs/rules_test.cpp
           ledger/geometry_test.cpp
           ledger/ledger_test.cpp
           passes_test.cpp
