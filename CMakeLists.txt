@@ -3,6 +3,7 @@ project(bydiv VERSION 0.1.0 DESCRIPTION "Trial factoring of Mersenne numbers" LA
 
 option(BYDIV_CUDA "Build the GPU engine if the CUDA Toolkit is installed" ON)
 option(BYDIV_TESTS "Build the tests" OFF)
+option(BYDIV_FUZZERS "Build the fuzz targets; needs clang" OFF)
 option(BYDIV_WERROR "Treat warnings as errors" OFF)
 set(BYDIV_UNSANITIZED "" CACHE STRING "Libraries to which -fsanitize does not apply")
 
@@ -32,4 +33,7 @@ include(cmake/Packaging.cmake)
 if(BYDIV_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(BYDIV_FUZZERS)
+  add_subdirectory(tests/fuzz)
 endif()

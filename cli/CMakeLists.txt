@@ -1,5 +1,6 @@
 bydiv_library(bydiv_cli
-  SOURCES commands/backup.cpp
+  SOURCES advice/advice.cpp advice/command_line.cpp
+          commands/backup.cpp
           commands/bench.cpp
           commands/completion.cpp
           commands/control.cpp
@@ -29,7 +30,7 @@ bydiv_library(bydiv_cli
           output/fleet_status.cpp
           parser.cpp program.cpp
           running/bench_records.cpp running/embedded_system.cpp running/endpoint.cpp
-          running/import_spool.cpp running/job_following.cpp running/signals.cpp
+          running/job_following.cpp running/signals.cpp
   PUBLIC bydiv_bench bydiv_claims bydiv_web bydiv_worker
   PRIVATE bydiv_version_generated CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog)
 

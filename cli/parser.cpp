@@ -37,6 +37,14 @@ void declare_command(CLI::App& program, const Command& command) {
                  : fmt::format("Examples:\n  {}", fmt::join(command.examples, "\n  ")));
 }
 
+// The placeholder lists an option's fixed words, as in "auto|cpu|gpu|0,2". The user may write them
+// in any letter case.
+void lower_fixed_word(const Option& option, std::string& text) {
+  const std::string word = lower_case(text);
+  const std::string listed = '|' + option.placeholder() + '|';
+  if (!contains(word, "|") && contains(listed, '|' + word + '|')) text = word;
+}
+
 void check_option(const Command& command, const Option& option, const Arguments::Value& value) {
   if (option.required && !value.given) {
     throw InputError(
@@ -62,8 +70,10 @@ Arguments read_arguments(const CLI::App& app, std::span<const Command> commands,
   }
   add_configured_values(commands, command, values);
   for (const Option& option : command.options) {
-    check_option(command, option,
-                 values.try_emplace(option.name, Arguments::Value{option.fallback}).first->second);
+    Arguments::Value& value =
+        values.try_emplace(option.name, Arguments::Value{option.fallback}).first->second;
+    lower_fixed_word(option, value.text);
+    check_option(command, option, value);
   }
   return Arguments(std::move(values));
 }
@@ -78,9 +88,7 @@ std::string parse_fault(const CLI::App& program, const CLI::ParseError& error) {
     return first + " must come after the command";
   }
   if (first.starts_with('-')) return "there is no option " + first;
-  const bool is_number = !first.empty() && absl::ascii_isdigit(without_m_prefix(first).front());
-  return fmt::format("'{}' was not expected{}", first,
-                     is_number ? ": join a list with commas, like 11,23,29" : "");
+  return fmt::format("'{}' was not expected", first);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 # Numbers, blocks, the cost model and the verifier.
 bydiv_library(bydiv_common
   SOURCES abilities.cpp
-          block.cpp
+          assignment.cpp block.cpp
           cost.cpp
           exponent_set.cpp
           form.cpp

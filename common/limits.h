@@ -28,6 +28,8 @@ inline constexpr int kMaxPriority = 1'000'000;
 inline constexpr size_t kMaxSteeredJobs = 100'000;
 
 inline constexpr size_t kMaxNameBytes = 200;
+// The worker of imported factors. No real worker may take this name.
+inline constexpr char kImportWorker[] = "imported";
 
 // One unit running, one fetched ahead, and two whose last reports are on their way.
 inline constexpr size_t kMaxHeldLeases = 4;

@@ -11,12 +11,12 @@ inline constexpr size_t kMaxFactorDigits = 1000;
 // As is_prime().
 [[nodiscard]] bool is_big_prime(const mpz_class& n);
 
-// Whether divisor > 1 and it divides 2^exponent - 1, for exponent > 0.
-[[nodiscard]] bool divides_mersenne(u64 exponent, const mpz_class& divisor);
-
-[[nodiscard]] bool is_mersenne_number(u64 exponent, const mpz_class& n);
+// As the members of Form with these names, for Mersenne and Wagstaff numbers; false for any other.
+// A composite divisor counts too.
+[[nodiscard]] bool divides(Form form, u64 exponent, const mpz_class& divisor);
+[[nodiscard]] bool is_the_number(Form form, u64 exponent, const mpz_class& n);
 
 // As check_factor().
-[[nodiscard]] Verdict check_big_factor(u64 exponent, const mpz_class& divisor);
+[[nodiscard]] Verdict check_big_factor(u64 exponent, const mpz_class& divisor, Form form = {});
 
 }  // namespace bydiv

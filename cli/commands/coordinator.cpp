@@ -11,6 +11,7 @@
 #include "cli/running/signals.h"
 #include "client/credentials.h"
 #include "common/base/loopback.h"
+#include "coordinator/store/store.h"
 
 namespace bydiv {
 namespace {
@@ -35,6 +36,15 @@ Settings read_settings(const Arguments& arguments) {
   return settings;
 }
 
+// Tells a command that finds the database in use how to reach this coordinator instead.
+void announce_address(Store& store, const Arguments& arguments, Address address) {
+  if (address.host == "0.0.0.0" || address.host == "::") address.host = "localhost";
+  std::filesystem::path credentials = arguments.text("--credentials");
+  if (!credentials.empty())
+    credentials = absolute(credentials).replace_filename("operator.credentials");
+  store.announce(address.text(), credentials);
+}
+
 void run_coordinator(const Arguments& arguments) {
   Address address = parse_address(arguments.text("--listen"), "--listen");
   if (address.host == "localhost") address.host = "127.0.0.1";  // whatever else the name stands for
@@ -47,6 +57,7 @@ void run_coordinator(const Arguments& arguments) {
   Coordinator coordinator(options);
   const auto page = serve_page(coordinator, page_options);
   address.port = coordinator.port();
+  announce_address(coordinator.store(), arguments, address);
   const bool secure = arguments.given("--credentials");
   spdlog::info("listening on {} {}; the database is {}", address.text(),
                secure ? "with TLS and tokens" : "without TLS or tokens", options.database.string());

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include "cli/commands/commands.h"
 #include "cli/options/form_options.h"
@@ -16,6 +17,7 @@ namespace {
 
 v1::ListFactorsRequest read_factor_filters(const Arguments& arguments) {
   v1::ListFactorsRequest request;
+  request.set_list_errors(true);
   if (arguments.given("--bits")) {
     // Not read_bits(): imported factors pass 2^256.
     const auto [low, high] = parse_interval(arguments.text("--bits"), "--bits", u256::ones(32));
@@ -67,7 +69,10 @@ void run_results(const Arguments& arguments) {
 
   Output output(read_format(arguments));
   FactorTable table(output, form, {"found_at", "worker", "job"}, "No factors.");
+  size_t false_factors = 0;
   const auto print = [&](const v1::ListFactorsResponse& page) {
+    for (const std::string& error : page.errors()) spdlog::error("{}", error);
+    false_factors += page.errors_size();
     for (const v1::Factor& factor : page.factors()) {
       if (fermat_numbers) {
         const u256 m =
@@ -86,6 +91,9 @@ void run_results(const Arguments& arguments) {
   }
   table.finish();
   output.finish();
+  if (false_factors > 0) {
+    throw std::runtime_error(fmt::format("false factors that were left out: {}", false_factors));
+  }
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ void wait_for_assignments(const OperatorClient& client,
 
 // The work of --worktodo, left in its files. Throws InputError if any line is bad.
 std::vector<Assignment> read_all_assignments(const Arguments& arguments) {
-  Worktodo worktodo = peek_worktodo(arguments.text("--worktodo"), stop_on_signals());
+  Worktodo worktodo = peek_worktodo(arguments.text("--worktodo"), Form(), stop_on_signals());
   if (worktodo.faults.empty()) return std::move(worktodo.assignments);
   for (size_t i = 0; i + 1 < worktodo.faults.size(); ++i) spdlog::error("{}", worktodo.faults[i]);
   throw InputError(worktodo.faults.back());

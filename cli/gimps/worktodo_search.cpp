@@ -31,7 +31,8 @@ class WorktodoSearch {
   explicit WorktodoSearch(const Arguments& arguments)
       : rules_(read_assignment_rules(arguments)),
         credit_(read_credit(arguments)),
-        folder_(arguments.text("--worktodo"), rules_.spec().stop_at_first(), stop_on_signals()),
+        folder_(arguments.text("--worktodo"), Form(), rules_.spec().stop_at_first(),
+                stop_on_signals()),
         system_(arguments) {}
 
   void run() {

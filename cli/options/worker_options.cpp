@@ -7,6 +7,7 @@
 #include "common/base/version.h"
 #include "common/limits.h"
 #include "formats/text/escape.h"
+#include "formats/text/text.h"
 #include "worker/self_test.h"
 
 namespace bydiv {
@@ -26,6 +27,9 @@ std::string read_worker_name(const Arguments& arguments) {
   if (name.empty() || name.size() > kLongest || terminal_text(name) != name || !is_utf8(name)) {
     throw InputError(
         fmt::format("--name must be 1 to {} bytes of UTF-8, without control characters", kLongest));
+  }
+  if (equals_ignoring_case(name, kImportWorker)) {
+    throw InputError("--name cannot be 'imported': its factors would pass for imports");
   }
   return name;
 }

@@ -6,6 +6,7 @@
 #include <system_error>
 #include <utility>
 
+#include "cli/output/logging.h"
 #include "common/math/numbers.h"
 #include "formats/text/escape.h"
 
@@ -226,7 +227,9 @@ Cell Cell::shown_as(std::string words) const {
 }
 
 Output::Output(Format format, std::FILE* stream)
-    : stream_(stream), writer_(make_output_writer(format, stream)) {}
+    : stream_(stream), writer_(make_output_writer(format, stream)) {
+  show_status_line("");  // on a terminal, the first row would start on the progress bar's line
+}
 
 Output::~Output() = default;
 

@@ -11,8 +11,7 @@ namespace bydiv {
 namespace {
 
 std::string progress_words(const Progress& progress) {
-  // Rounded down: 100% would promise the end.
-  std::string words = fmt::format("{:.1f}%", std::floor(progress.done * 1000) / 10);
+  std::string words = percent_words(progress.done);
   if (!progress.rate.empty()) words += ", " + progress.rate;
   words += progress.seconds_left ? ", " + duration_words(*progress.seconds_left) + " left"
                                  : ", waiting for a device";
@@ -21,6 +20,10 @@ std::string progress_words(const Progress& progress) {
 }
 
 }  // namespace
+
+std::string percent_words(double share) {
+  return fmt::format("{:.1f}%", std::floor(share * 1000) / 10);
+}
 
 std::string progress_bar(const Progress& progress, int width) {
   const std::string words = progress_words(progress);

@@ -15,6 +15,9 @@ struct Progress {
   u64 factors = 0;
 };
 
+// "52.1%" for 0.5219. It rounds down, since 100% would promise the end.
+[[nodiscard]] std::string percent_words(double share);
+
 // "[=====>    ] 52.1%, 313 G k/s, ...", at most `width` long. The bar takes what the words leave.
 [[nodiscard]] std::string progress_bar(const Progress& progress, int width);
 

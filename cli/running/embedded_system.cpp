@@ -115,6 +115,16 @@ struct EmbeddedSystem::Parts {
     }
   }
 
+  // What a search that has stopped leaves in the database, as the start of a sentence.
+  [[nodiscard]] std::string describe_progress() const {
+    if (!job) return "what was searched and found so far is";
+    v1::WatchJobRequest request;
+    request.set_job(*job);
+    const v1::Job now = OperatorClient(connection).watch(request).job();  // `client` is stopped
+    return fmt::format("{} of job {} and its {} new factor{} are", percent_words(job_progress(now)),
+                       *job, now.new_factor_count(), now.new_factor_count() == 1 ? "" : "s");
+  }
+
   const EngineOpener open;
   const std::string name;
   const CoordinatorOptions coordinator_options;
@@ -136,6 +146,7 @@ struct EmbeddedSystem::Parts {
   std::future<void> workers;
   std::atomic<bool> time_is_up = false;
   std::jthread timer;
+  std::optional<u64> job;  // the one that search() follows
 };
 
 Option audit_rate_option() {
@@ -173,6 +184,7 @@ v1::Job EmbeddedSystem::search(const Work& work) {
           before.total().k() > 0 ? "answered from the database" : "the range holds no candidate");
       return before;
     }
+    parts_->job = before.id();
     log_plan(before, parts_->start_workers());
     const auto start = std::chrono::steady_clock::now();
     v1::Job after = follow_job(client(), submitted);
@@ -189,7 +201,9 @@ double EmbeddedSystem::start_devices() { return parts_->start_workers(); }
 void EmbeddedSystem::throw_stop_cause() {
   if (parts_->workers.valid()) parts_->workers.get();
   if (parts_->time_is_up) throw TimeIsUp();
-  throw std::runtime_error("interrupted; the same command resumes the search");
+  throw std::runtime_error(
+      fmt::format("interrupted; {} saved in {}; the same command resumes the search",
+                  parts_->describe_progress(), parts_->coordinator_options.database.string()));
 }
 
 }  // namespace bydiv

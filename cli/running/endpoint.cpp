@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "client/credentials.h"
+#include "common/base/errors.h"
 #include "coordinator/service/coordinator.h"
 
 namespace bydiv {
@@ -16,12 +17,8 @@ std::unique_ptr<Coordinator> serve_file(const std::filesystem::path& database,
     throw InputError(fmt::format(
         "there is no database {}; give --db FILE or --coordinator HOST:PORT", database.string()));
   }
-  try {
-    return std::make_unique<Coordinator>(
-        CoordinatorOptions{.database = database, .read_only = access == Endpoint::Access::kRead});
-  } catch (const DatabaseInUse& error) {
-    throw InputError(fmt::format("{}; reach it with --coordinator HOST:PORT", error.what()));
-  }
+  return std::make_unique<Coordinator>(
+      CoordinatorOptions{.database = database, .read_only = access == Endpoint::Access::kRead});
 }
 
 }  // namespace

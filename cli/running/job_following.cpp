@@ -15,6 +15,19 @@ std::string_view method_name(const v1::Job& job) {
   return job.method() == v1::METHOD_STEPPER ? "stepper" : "ladder";
 }
 
+// "No factor" is only for a job of which nothing is left and nothing was skipped.
+std::string empty_answer_words(const v1::Job& job, u64 skipped) {
+  if (job.state() != v1::Job::STATE_DONE) {
+    return "Not finished, and nothing found so far: " + job.description();
+  }
+  if (skipped == 0) return "No factor: " + job.description();
+  const v1::Exponents& exponents = job.spec().block().exponents();
+  return (exponents.first() == exponents.last()
+              ? "Skipped, since it already has a factor: "
+              : "Nothing found in the exponents that were not skipped: ") +
+         job.description();
+}
+
 // Logs factors as they come, until they come faster than anyone could read them.
 class FactorLog {
  public:
@@ -144,24 +157,36 @@ v1::Job follow_job(const OperatorClient& client, const v1::SubmitResponse& submi
 }
 
 void print_answer(const OperatorClient& client, const v1::Job& job, Format format) {
-  Output output(format);
   const bool finished = job.state() == v1::Job::STATE_DONE;
   const double percent = std::min(std::floor(1000 * job_progress(job)) / 10, 99.9);
   if (!finished) {
     spdlog::warn("job {} is not finished: {:.1f}% is searched, and the rest may hold factors",
                  job.id(), percent);
   }
-  const Form form = form_of(job.spec().block());
-  FactorTable table(
-      output, form, {},
-      (finished ? "No factor: " : "Not finished, and nothing found so far: ") + job.description());
   v1::ListJobFactorsResponse page;
-  do {
+  u64 skipped = 0;
+  const auto next_page = [&] {
     ask_about(job, client, [&] { page = client.job_factors(job.id(), page.next_page_token()); });
     if (page.has_job()) require_answer_stands(job, page.job());
+    skipped += page.skipped_exponents();
+  };
+  // The words for an empty table depend on all its pages.
+  do {
+    next_page();
+  } while (page.factors().exponent_gaps().empty() && !page.next_page_token().empty());
+
+  Output output(format);
+  const Form form = form_of(job.spec().block());
+  FactorTable table(output, form, {}, empty_answer_words(job, skipped));
+  for (;; next_page()) {
     for (const Hit& hit : from_proto(page.factors())) table.add(form, hit);
-  } while (!page.next_page_token().empty());
+    if (page.next_page_token().empty()) break;
+  }
   table.finish();
+  if (skipped > 0) {
+    spdlog::info("exponents that were skipped because they already have a factor: {}", skipped);
+  }
+  if (job.spec().skip_factored()) output.field("skipped_exponents", skipped);
   if (format == Format::kJson || job.spec().has_witness_bits()) {
     output.field("witness_count", job.witness_count());
   }

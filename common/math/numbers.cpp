@@ -45,7 +45,7 @@ std::optional<mpq_class> read_power(std::string_view base_text, std::string_view
   return mpq_class(capped_power(*base, *exponent) + (minus ? -1 : 1) * *offset);
 }
 
-// MANTISSAeEXPONENT, where the mantissa may have a fraction.
+// MANTISSA * 10^POWER, where the mantissa may have a fraction.
 std::optional<mpq_class> read_scientific(std::string_view mantissa, std::string_view power) {
   const size_t point = mantissa.find('.');
   const std::string_view decimals =
@@ -60,6 +60,12 @@ std::optional<mpq_class> read_scientific(std::string_view mantissa, std::string_
 }
 
 std::optional<mpq_class> read_value(std::string_view text) {
+  // The letters for 10^3, 10^6 and so on to 10^15, each in both cases. E is taken by 1e6.
+  constexpr std::string_view kMultiples = "kKmMgGtTpP";
+  if (const size_t letter = kMultiples.find(text.empty() ? ' ' : text.back());
+      letter != std::string_view::npos) {
+    return read_scientific(text.substr(0, text.size() - 1), std::to_string(3 * (letter / 2 + 1)));
+  }
   const size_t mark = text.find_first_of("^eE");
   if (mark == std::string_view::npos) {
     const auto digits = read_digits(text);
@@ -76,9 +82,9 @@ mpz_class parse_unbounded(std::string_view text, std::string_view what) {
   const bool minus = text.starts_with('-');
   const auto value = read_value(text.substr(minus ? 1 : 0));
   if (!value) {
-    throw InputError(
-        fmt::format("{} '{}' is not a whole number; write it like 1000000, 1_000_000, 1e6 or 2^20",
-                    what, text));
+    throw InputError(fmt::format(
+        "{} '{}' is not a whole number; write it like 1000000, 1_000_000, 1M, 1e6 or 2^20", what,
+        text));
   }
   if (minus || *value < 0) throw InputError(fmt::format("{} '{}' is negative", what, text));
   if (value->get_den() != 1) {

@@ -1,7 +1,10 @@
 #include "coordinator/jobs/job_factors.h"
 
+#include <utility>
+
 #include "common/limits.h"
-#include "coordinator/ledger/factors.h"
+#include "coordinator/ledger/checked_factors.h"
+#include "coordinator/ledger/factored.h"
 
 namespace bydiv {
 namespace {
@@ -37,7 +40,7 @@ FactorPage job_factors(Connection& db, const Job& job, const Hit& after, size_t 
   if (!part) return {};
   FactorFilter filter{.after = after, .limit = limit};
   if (job.spec.is_campaign()) filter.batches.first = job.skip_through_batch + 1;
-  const std::vector<Hit> known = factors_in(db, *part, filter);
+  const std::vector<Hit> known = checked_factors_in(db, *part, filter);
   FactorPage page{without_called_off(db, job, known), std::nullopt};
   const u64 last = part->exponents.span.last;
   if (known.size() == limit) {
@@ -46,6 +49,18 @@ FactorPage job_factors(Connection& db, const Job& job, const Hit& after, size_t 
     page.next = Hit{last + 1, 0};
   }
   return page;
+}
+
+u64 count_skipped(Connection& db, const Job& job, u64 first) {
+  const bool skips = job.spec.skip_factored || job.spec.is_campaign();
+  const auto part = skips ? job_part_from(db, job, first) : std::nullopt;
+  if (!part) return 0;
+  u64 count = 0;
+  u64 previous = 0;
+  for_each_factor_length(db, *part, {job.skip_through_batch}, [&](u64 exponent, int /*bits*/) {
+    if (std::exchange(previous, exponent) != exponent) ++count;
+  });
+  return count;
 }
 
 FactorNews job_factor_news(Connection& db, const Job& job, i64 after_batch) {
@@ -61,7 +76,7 @@ FactorNews job_factor_news(Connection& db, const Job& job, i64 after_batch) {
     const Block span{{batches.get<Interval<u64>>()}, job.spec.block.range, job.spec.block.form};
     news.more = !news.factors.empty() && news.factors.size() + batches.get<size_t>() > kEnough;
     if (news.more) break;
-    for (const Hit& factor : factors_in(db, span, {.batches = {id, id}})) {
+    for (const Hit& factor : checked_factors_in(db, span, {.batches = {id, id}})) {
       if (!is_called_off(db, job, factor)) news.factors.push_back(factor);
     }
     news.last_batch = id;

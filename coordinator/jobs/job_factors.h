@@ -1,4 +1,4 @@
-// A job's factors, a page at a time.
+// A job's factors, a page at a time. They are checked as checked_factors_in() says.
 #pragma once
 
 #include <optional>
@@ -17,6 +17,10 @@ struct FactorPage {
 // campaign, only those that were not known when it began.
 [[nodiscard]] FactorPage job_factors(Connection& db, const Job& job, const Hit& after,
                                      size_t limit);
+
+// How many exponents skip_factored, or a campaign, leaves out of the part of the job that starts at
+// `first`. A part starts with each page of job_factors() whose `after` has the divisor 0.
+[[nodiscard]] u64 count_skipped(Connection& db, const Job& job, u64 first);
 
 struct FactorNews {
   std::vector<Hit> factors;  // ascending

@@ -1,6 +1,7 @@
 #include "coordinator/leasing/devices.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <fmt/format.h>
 
 #include <cmath>
@@ -28,6 +29,9 @@ void check_name(const std::string& name, const char* what, size_t min_size = 1) 
 
 void check_registration(const Registration& registration) {
   check_name(registration.worker, "worker's name");
+  if (absl::EqualsIgnoreCase(registration.worker, kImportWorker)) {
+    throw InputError("a worker cannot be named 'imported': its factors would pass for imports");
+  }
   check_name(registration.device_id, "device's id");
   check_name(registration.device_name, "device's name");
   check_name(registration.program_version, "program's version", 0);

@@ -23,6 +23,7 @@ struct AssignedJob {
 AssignedJob make_assigned_job(const v1::GimpsAssignment& message, const v1::JobSpec& rules,
                               int priority) {
   Assignment work = from_proto(message);
+  check_known_factors(work);
   JobSpec spec{
       .block = work.block(),
       .method = from_proto(rules.method()),

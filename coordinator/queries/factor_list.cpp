@@ -4,8 +4,9 @@
 #include <utility>
 
 #include "coordinator/jobs/job_factors.h"
-#include "coordinator/ledger/factors.h"
+#include "coordinator/ledger/checked_factors.h"
 #include "coordinator/queries/paging.h"
+#include "coordinator/store/store.h"
 #include "proto/bydiv/v1/results.pb.h"
 #include "proto/convert.h"
 
@@ -18,10 +19,27 @@ constexpr int kFactorsReadPerPage = 200'000;
 // As text, since a factor may pass 2^256.
 const std::string kSelectFactors =
     "SELECT exponent, ltrim(divisor, 'x0'), ltrim(k, 'x0'), bits, found_at, worker, job_id, "
-    "batch.form "
+    "factor.form "
     "FROM factor CROSS JOIN batch ON batch.id = batch_id ";
 
-v1::Factor read_factor(Query& row) {
+struct FactorRow {
+  v1::Factor factor;
+  Form form;
+
+  [[nodiscard]] std::optional<std::string> fault() const {
+    return why_false(form, factor.exponent(), factor.factor());
+  }
+  // With the name of the number that it divides. Requires a row without a fault.
+  [[nodiscard]] v1::Factor named() const {
+    v1::Factor result = factor;
+    result.set_number(form == Form::kFermat
+                          ? form.number_of(parse_number(factor.factor(), "factor"), factor.exponent())
+                          : form.name(factor.exponent()));
+    return result;
+  }
+};
+
+FactorRow read_factor(Query& row) {
   v1::Factor factor;
   factor.set_exponent(row.get<u64>());
   factor.set_factor(row.get<std::string>());
@@ -31,11 +49,8 @@ v1::Factor read_factor(Query& row) {
   factor.set_worker(row.get<std::string>());
   if (const auto job = row.get<std::optional<u64>>()) factor.set_job(*job);
   const auto form = row.get<Form>();
-  factor.set_form(to_proto(form));
-  factor.set_number(form == Form::kFermat
-                        ? form.number_of(parse_number(factor.factor(), "factor"), factor.exponent())
-                        : form.name(factor.exponent()));
-  return factor;
+  factor.set_form(to_proto(form.family()));
+  return {std::move(factor), form};
 }
 
 bool is_among(const v1::Factor& factor, std::span<const Hit> hits) {
@@ -61,12 +76,18 @@ class FactorListing {
                                "ORDER BY exponent, divisor",
                            exponents, stored_forms(form_));
     while (rows.next()) {
-      v1::Factor factor = read_factor(rows);
+      const FactorRow row = read_factor(rows);
+      const v1::Factor& factor = row.factor;
       if (factor.exponent() != previous && end_before(factor.exponent())) return false;
       previous = factor.exponent();
       ++read_;
-      if (passes(factor) && (among.empty() || is_among(factor, among)))
-        *page_.add_factors() = std::move(factor);
+      if (!passes(factor)) continue;
+      if (const auto fault = row.fault()) {
+        if (!request_.list_errors()) throw Refused(*fault);
+        page_.add_errors(*fault);
+      } else if (among.empty() || is_among(factor, among)) {
+        *page_.add_factors() = row.named();
+      }
     }
     return true;
   }
@@ -89,7 +110,8 @@ class FactorListing {
 
  private:
   bool end_before(u64 exponent) {
-    if (page_.factors_size() < kFactorsPerPage && read_ < kFactorsReadPerPage) return false;
+    if (page_.factors_size() + page_.errors_size() < kFactorsPerPage && read_ < kFactorsReadPerPage)
+      return false;
     page_.set_next_page_token(to_decimal(exponent));
     return true;
   }
@@ -128,7 +150,10 @@ u64 summarize_forms(Connection& db, Interval<Form> forms,
         "ORDER BY exponent DESC, divisor DESC LIMIT ?) " +
             kSelectFactors + "WHERE batch_id = ? LIMIT ?",
         exponents, kRowsSearchedPerBatch, batch, wanted);
-    while (rows.next()) *recent.Add() = read_factor(rows);
+    while (rows.next()) {
+      const FactorRow row = read_factor(rows);
+      if (!row.fault()) *recent.Add() = row.named();  // the page must stay up
+    }
   }
   return db.find<u64>("SELECT sum(factor_count) FROM batch WHERE form BETWEEN ? AND ?", forms)
       .value_or(0);

@@ -5,7 +5,7 @@
 #include "common/limits.h"
 #include "common/math/primality.h"
 #include "common/wide_factor.h"
-#include "coordinator/ledger/factors.h"
+#include "coordinator/ledger/checked_factors.h"
 #include "coordinator/ledger/ledger.h"
 #include "coordinator/queries/status_messages.h"
 #include "coordinator/store/stored_number.h"
@@ -15,8 +15,6 @@
 
 namespace bydiv {
 namespace {
-
-constexpr char kImportWorker[] = "imported";
 
 struct WideHit {
   u64 exponent = 0;
@@ -29,12 +27,13 @@ struct TrustedRange {
 };
 
 template <class Divisor>
-void require_valid(Verdict verdict, u64 exponent, const Divisor& divisor) {
+void require_valid(Verdict verdict, Form form, u64 exponent, const Divisor& divisor) {
   if (verdict == Verdict::kValid) return;
-  throw InputError(fmt::format("{}, given for M{}, {}", divisor, exponent, describe(verdict)));
+  throw InputError(
+      fmt::format("{}, given for {}, {}", divisor, form.name(exponent), describe(verdict, form)));
 }
 
-WideHit checked_wide_hit(const v1::WideFactor& message) {
+WideHit checked_wide_hit(const v1::WideFactor& message, Form form) {
   const std::string& text = message.factor();
   WideHit hit{message.exponent(), 0};
   if (text.size() > kMaxFactorDigits || hit.divisor.set_str(text, 10) != 0 ||
@@ -42,20 +41,24 @@ WideHit checked_wide_hit(const v1::WideFactor& message) {
     throw InputError(fmt::format(
         "a wide factor must be 2^128 or more, in at most {} decimal digits", kMaxFactorDigits));
   }
-  require_valid(check_big_factor(hit.exponent, hit.divisor), hit.exponent, text);
+  require_valid(check_big_factor(hit.exponent, hit.divisor, form), form, hit.exponent, text);
   return hit;
 }
 
-TrustedRange checked_range(const v1::ImportedRange& message) {
-  if (!is_prime(message.exponent()) || message.bit_lo() >= message.bit_hi() ||
-      message.bit_hi() > 128) {
-    throw InputError(
-        "an imported range needs a prime exponent, and bit levels that ascend up to 128");
+TrustedRange checked_range(const v1::ImportedRange& message, Form form) {
+  const bool has_levels =
+      message.bit_lo() < message.bit_hi() && message.bit_hi() <= kMaxDivisorBits;
+  if (!form.takes_exponent(message.exponent()) || !(has_levels || message.has_divisors())) {
+    throw InputError(fmt::format(
+        "an imported range needs a prime exponent, and divisors or bit levels that ascend up to {}",
+        kMaxDivisorBits));
   }
-  TrustedRange range{
-      {Exponents::one(message.exponent()),
-       Range::bits(static_cast<int>(message.bit_lo()), static_cast<int>(message.bit_hi()))},
-      {}};
+  const Range divisors =
+      message.has_divisors()
+          ? Range{Range::Axis::kDivisor, from_proto(message.divisors())}
+          : Range::bits(static_cast<int>(message.bit_lo()), static_cast<int>(message.bit_hi()));
+  if (divisors.span.first == 0) throw InputError("an imported range starts at 1 or above");
+  TrustedRange range{{Exponents::one(message.exponent()), divisors, form}, {}};
   for (const v1::Uint128& factor : message.factors()) range.factors.push_back(from_proto(factor));
   return range;
 }
@@ -71,7 +74,9 @@ i64 insert_wide_factors(Connection& db, const std::vector<WideHit>& hits,
         divisor % twice_p == 1 ? std::optional(stored_number(divisor / twice_p)) : std::nullopt;
     added += db.run("INSERT OR IGNORE INTO factor VALUES (?, ?, ?, ?, ?, ?)", exponent,
                     stored_number(divisor), k, mpz_sizeinbase(divisor.get_mpz_t(), 2),
-                    !is_prime(exponent), batch);
+                    provenance.form == Form::kMersenne && !is_prime(exponent) ? Form::kComposite
+                                                                              : provenance.form,
+                    batch);
     span = {std::min(span.first, exponent), std::max(span.last, exponent)};
   }
   if (added > 0) record_batch(db, batch, span, added, provenance);
@@ -90,10 +95,10 @@ void add_trusted_range(Connection& db, const TrustedRange& range, u32 index,
   for (const u256 factor : range.factors) {
     const Hit hit{range.block.exponents.span.first, factor};
     if (holds(range.block, hit) &&
-        !db.exists("SELECT 1 FROM factor WHERE exponent = ? AND divisor = ?", hit.exponent,
-                   factor)) {
-      throw InputError(
-          fmt::format("factor {} of M{} must be imported before its range", factor, hit.exponent));
+        !db.exists("SELECT 1 FROM factor WHERE exponent = ? AND divisor = ? AND form = ?",
+                   hit.exponent, factor, range.block.form)) {
+      throw InputError(fmt::format("factor {} of {} must be imported before its range", factor,
+                                   range.block.form.name(hit.exponent)));
     }
   }
   if (uncovered(db, range.block).empty()) return;
@@ -109,12 +114,18 @@ void import_results(Scheduler& scheduler, const v1::ImportRequest& request,
       kMaxItemsPerMessage) {
     throw InputError("too many wide factors or ranges in one message");
   }
+  const Form form = from_proto(request.form());
+  if (form != Form::kMersenne && form != Form::kWagstaff) {
+    throw InputError("only the results of Mersenne and Wagstaff numbers can be imported");
+  }
   std::vector<Hit> hits = from_proto(request.factors());
-  for (const Hit& hit : hits) require_valid(check_factor(hit), hit.exponent, hit.divisor);
+  for (const Hit& hit : hits) {
+    require_valid(check_factor(hit, form), form, hit.exponent, hit.divisor);
+  }
   std::vector<WideHit> wide_hits;
   for (const v1::WideFactor& message : request.wide_factors()) {
     // One that a range can hold goes the way of the others, to be held against the ledger.
-    WideHit hit = checked_wide_hit(message);
+    WideHit hit = checked_wide_hit(message, form);
     if (fits_u256(hit.divisor)) {
       hits.push_back({hit.exponent, from_big(hit.divisor)});
     } else {
@@ -122,13 +133,14 @@ void import_results(Scheduler& scheduler, const v1::ImportRequest& request,
     }
   }
   std::vector<TrustedRange> ranges;
-  std::ranges::transform(request.ranges(), std::back_inserter(ranges), checked_range);
+  for (const auto& message : request.ranges()) ranges.push_back(checked_range(message, form));
 
   // Tested here, where no other writer waits for it.
   const Provenance provenance{.found_at = scheduler.now(),
                               .worker = kImportWorker,
                               .prime_exponents = std::ranges::all_of(
-                                  hits, [](const Hit& hit) { return is_prime(hit.exponent); })};
+                                  hits, [](const Hit& hit) { return is_prime(hit.exponent); }),
+ .form = form};
   scheduler.change([&](Transaction& tx) {
     Connection& db = tx.db;
     const i64 last_alarm = last_alarm_id(db);

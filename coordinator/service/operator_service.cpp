@@ -82,8 +82,11 @@ void read_job_factors(Connection& db, const v1::ListJobFactorsRequest& request,
   const auto token = read_page_token(request.page_token(), kMaxU64, kMaxU256);
   const JobStatus status = job_status(db, static_cast<i64>(request.job()));
   to_proto(status, response.mutable_job());
-  const FactorPage page = job_factors(db, status.job, {static_cast<u64>(token.first), token.second},
-                                      kJobFactorsPerPage);
+  const Hit after{static_cast<u64>(token.first), token.second};
+  const FactorPage page = job_factors(db, status.job, after, kJobFactorsPerPage);
+  if (after.divisor == 0) {
+    response.set_skipped_exponents(count_skipped(db, status.job, after.exponent));
+  }
   to_proto(page.factors, response.mutable_factors());
   if (page.next) {
     response.set_next_page_token(fmt::format("{}:{}", page.next->exponent, page.next->divisor));

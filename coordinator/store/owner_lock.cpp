@@ -6,11 +6,35 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <fstream>
+#include <iomanip>
 #include <system_error>
-
-#include "coordinator/store/settings.h"
+#include <utility>
 
 namespace bydiv {
+namespace {
+
+Owner read_owner(const std::filesystem::path& lock_file) {
+  Owner owner;
+  std::ifstream(lock_file) >> owner.process >> std::quoted(owner.address) >>
+      std::quoted(owner.credentials);
+  return owner;
+}
+
+std::string describe_owner(const Owner& owner) {
+  if (owner.process == 0) return "another coordinator or search";
+  return fmt::format(
+      "{} (process {})",
+      owner.address.empty() ? "a search or an import" : "the coordinator at " + owner.address,
+      owner.process);
+}
+
+}  // namespace
+
+DatabaseInUse::DatabaseInUse(const std::filesystem::path& database, Owner owner)
+    : InputError(
+          fmt::format("database '{}' is in use by {}", database.string(), describe_owner(owner))),
+      owner_(std::move(owner)) {}
 
 OwnerLock::OwnerLock(const std::filesystem::path& database) : file_(database.string() + "-lock") {
   for (;;) {
@@ -18,18 +42,21 @@ OwnerLock::OwnerLock(const std::filesystem::path& database) : file_(database.str
     if (descriptor_ < 0 || flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
       const int error = errno;
       if (descriptor_ >= 0) close(descriptor_);
-      if (error == EWOULDBLOCK) {
-        throw DatabaseInUse(fmt::format("database '{}' is in use by another coordinator or search",
-                                        database.string()));
-      }
+      if (error == EWOULDBLOCK) throw DatabaseInUse(database, read_owner(file_));
       throw InputError(fmt::format("cannot write database '{}': {}", database.string(),
                                    std::generic_category().message(error)));
     }
     // An owner that was just leaving may have removed the file that we opened.
     struct stat status {};
-    if (fstat(descriptor_, &status) != 0 || status.st_nlink > 0) return;
+    if (fstat(descriptor_, &status) != 0 || status.st_nlink > 0) break;
     close(descriptor_);
   }
+  announce("", "");
+}
+
+void OwnerLock::announce(const std::string& address, const std::string& credentials) const {
+  std::ofstream(file_) << getpid() << ' ' << std::quoted(address) << ' ' << std::quoted(credentials)
+                       << '\n';
 }
 
 OwnerLock::~OwnerLock() {

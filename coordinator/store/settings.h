@@ -32,10 +32,4 @@ struct Clocks {
   Clock elapsed = [] { return Seconds(std::chrono::steady_clock::now().time_since_epoch()); };
 };
 
-// Another coordinator owns the database. It can still be opened read-only.
-class DatabaseInUse : public InputError {
- public:
-  using InputError::InputError;
-};
-
 }  // namespace bydiv

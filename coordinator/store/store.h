@@ -45,6 +45,11 @@ class Store {
                  Connection::Access access = Connection::Access::kReadWrite);
   ~Store();
 
+  // As OwnerLock::announce().
+  void announce(const std::string& address, const std::string& credentials) const {
+    if (lock_) lock_->announce(address, credentials);
+  }
+
   // Calls work(Connection&) in a transaction, possibly on another caller's thread, and returns its
   // result once that is on disk. If `work` throws, it changes nothing. All writers wait meanwhile,
   // so slow checks belong before the call. Throws StorageError, or Refused if read-only.

@@ -11,6 +11,7 @@
 #include "coordinator/trust/quarantine.h"
 #include "coordinator/trust/review.h"
 #include "coordinator/trust/withdrawal.h"
+#include "coordinator/ledger/checked_factors.h"
 
 namespace bydiv {
 namespace {
@@ -257,7 +258,7 @@ void check_closed_band(Transaction& tx, const Lease& lease, i64 id) {
 
 std::optional<Hit> accept_imported_factors(Connection& db, const Block& range,
                                            std::span<const u256> divisors) {
-  const std::vector<Hit> known = factors_in(db, range);
+  const std::vector<Hit> known = checked_factors_in(db, range);
   for (const Hit& hit : known) {
     if (std::ranges::count(divisors, hit.divisor) == 0) return hit;
   }

@@ -2,138 +2,148 @@
 
 #include <fmt/format.h>
 
+#include "formats/claims/factor_table.h"
 #include "formats/claims/legacy_results.h"
-#include "formats/gimps/divisors.h"
 #include "formats/gimps/result_line.h"
-#include "formats/text/table_reader.h"
+#include "formats/text/row.h"
 #include "formats/text/text.h"
 
 namespace bydiv {
 namespace {
 
-using TakeClaim = std::function<void(const Claim&)>;
-
-// `start` is the file's first block, in lower case.
-bool holds_result_lines(std::string_view start) {
-  const auto has = [&](std::string_view text) { return start.find(text) != std::string::npos; };
-  if (has("\"worktype\"") || has(" has a factor: ") || has(" no factor to 2^") ||
-      (has(" from 2^") &&
-       (has(" no factor from") || has(" factor for ") || has(" factors for ")))) {
-    return true;
-  }
-  const size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
-  return first != std::string_view::npos && start[first] == '{';
-}
-
-// As a row of a table does, and no result line.
-bool starts_with_two_numbers(std::string_view line) {
-  const size_t gap = line.find_first_not_of("0123456789");
-  const size_t second = line.find_first_not_of(",;\t ", gap);
-  return absl::ascii_isdigit(line[0]) &&
-         (second == std::string_view::npos || absl::ascii_isdigit(line[second]));
-}
-
-std::optional<Claim> json_claim(std::string_view line) {
+std::optional<Claim> read_json_result(std::string_view line) {
   const auto [result, checksum_fails] = parse_result(line);
   const Assignment& work = result.assignment;
-  if (work.exponent == 0 || (result.factors.empty() && !result.range_complete)) return std::nullopt;
   Claim claim{.exponent = work.exponent};
-  for (const auto* list : {&result.factors, &work.known_factors}) {
-    for (const std::string& factor : *list) claim.values.emplace_back(factor, 10);
+  for (const std::string& factor : result.factors) claim.found.emplace_back(factor, 10);
+  for (const std::string& factor : work.known_factors) claim.known.emplace_back(factor, 10);
+  if (work.exponent == 0 ||
+      (result.worktype != "TF" && claim.found.empty() && claim.known.empty())) {
+    return std::nullopt;
   }
-  if (result.range_complete) claim.searched = {work.bit_lo, work.bit_hi};
-  if (checksum_fails) claim.doubt = "the line's checksum is wrong";
+  if (!result.range_complete) return claim;
+
+  RangeClaim range{work.bit_lo, work.bit_hi};
+  range.factor_count = claim.found.size();
+  if (!result.begin_k.empty()) range.begin_k.emplace(result.begin_k, 10);
+  if (!result.end_k.empty()) range.end_k.emplace(result.end_k, 10);
+  if (result.list_is_cut) range.doubt = "its list of factors is cut short";
+  if (checksum_fails) range.doubt = "the line's checksum is wrong";
+  claim.searched = std::move(range);
   return claim;
 }
 
-ClaimCounts read_result_lines(LineReader& lines, const TakeClaim& take) {
-  ClaimCounts counts;
-  LegacyResults legacy;
-  while (const auto raw = lines.next()) {
-    const std::string_view line = trim(*raw);
-    if (line.empty() || line.starts_with('#')) continue;
+// Nothing for a line that is about neither factors nor trial factoring. Throws InputError for a
+// damaged one.
+std::optional<Claim> read_result_line(std::string_view line) {
+  // A piece of JSON is a damaged or reformatted result, not a line of some other kind.
+  if (line.starts_with('{') || contains(line, "\":")) {
+    return read_json_result(without_date_and_user(line));
+  }
+  return read_legacy_result(line);
+}
+
+bool is_result_line(std::string_view line) {
+  try {
+    return line.starts_with('{') || read_result_line(line);
+  } catch (const InputError&) {
+    return false;  // it could be a title
+  }
+}
+
+bool is_blank_or_comment(std::string_view line) {
+  return line.empty() || line.starts_with('#') || line.starts_with("//");
+}
+
+std::vector<std::string_view> fields_of_first_row(std::string_view text) {
+  std::vector<std::string_view> fields;
+  if (!split_row(text, choose_separator(text), fields)) fields.clear();
+  return fields;
+}
+
+// The header or first row of a table, if that comes before any result line in `start`, the first
+// block of a file. Titles and other programs' logs can stand above either.
+std::optional<std::vector<std::string_view>> find_table(std::string_view start) {
+  for (size_t end = 0; !start.empty(); start.remove_prefix(std::min(end + 1, start.size()))) {
+    start = without_byte_order_mark(start);
+    end = std::ranges::find_if(start, is_line_end) - start.begin();
+    const std::string_view line = trim(start.substr(0, end));
+    if (is_blank_or_comment(line)) continue;
+    // Only a quote can make a row longer than its line.
+    auto fields = fields_of_first_row(start.substr(0, contains(line, "\"") ? end + 1000 : end));
+    if (is_factor_row(fields) || is_factor_header(fields)) return fields;
+    if (is_result_line(line)) break;
+  }
+  return std::nullopt;
+}
+
+class ResultFile {
+ public:
+  ResultFile(LineReader& lines, const ClaimSink& sink) : lines_(lines), sink_(sink) {}
+
+  ClaimCounts read() {
+    for (bool more = true; more;) {
+      try {
+        const std::optional<std::string_view> line = lines_.next();
+        more = line.has_value();
+        if (more && !is_blank_or_comment(trim(*line))) read_line(trim(*line));
+      } catch (const UnreadableLine& unreadable) {
+        ++counts_.rows;
+        list_damaged("", unreadable.cause());
+      }
+    }
+    if (usable_) return counts_;
+    if (first_damage_) throw lines_.error_at(first_damage_->line, first_damage_->cause);
+    if (counts_.rows == 0) throw InputError(fmt::format("{} holds no results", lines_.name()));
+    throw InputError(
+        fmt::format("{} holds no factors and no trial factoring of Mersenne or Wagstaff numbers; "
+                    "a table needs rows like 23,47",
+                    lines_.name()));
+  }
+
+ private:
+  void read_line(std::string_view line) {
+    ++counts_.rows;
     std::optional<Claim> claim;
     try {
-      if (starts_with_two_numbers(line)) {
+      if (starts_with_digit(line) && is_factor_row(fields_of_first_row(line))) {
         throw InputError("a row of numbers in a file of result lines; import the two apart");
       }
-      // A piece of JSON is a damaged or reformatted result, not a line of some other kind.
-      const bool json = line.starts_with('{') || line.find("\":") != std::string_view::npos;
-      claim = json ? json_claim(line) : legacy.read(line);
+      claim = read_result_line(line);
     } catch (const InputError& fault) {
-      throw lines.error(fault.what());
+      return list_damaged(line, fault.what());
     }
-    ++counts.rows;
-    if (!claim) {
-      ++counts.empty_rows;
-      continue;
+    usable_ |= claim.has_value();
+    if (!claim || (claim->found.empty() && claim->known.empty() && !claim->searched)) {
+      ++counts_.rows_without_result;
+      return;
     }
-    claim->line = lines.line_number();
-    take(*claim);
+    claim->line = lines_.line_number();
+    sink_.take(*claim);
   }
-  return counts;
-}
 
-// The scanner's rows are known by their shape, so that they can be read without their header.
-std::vector<TableColumn> claim_columns(std::string_view start, std::string_view name) {
-  const auto has = [&](std::string_view text) { return start.find(text) != std::string::npos; };
-  std::vector<TableColumn> columns{{{"exponent", "p"}}, {{"factor", "divisor", "k"}}};
-  if (has("searchedmersenne") && !has("divisor")) {
-    throw InputError(
-        fmt::format("{} has the scanner's older layout, which holds no divisors; "
-                    "--exponents-file takes its survivors",
-                    name));
+  void list_damaged(std::string_view line, std::string cause) {
+    const DamagedLine damaged{lines_.line_number(), excerpt(line), std::move(cause)};
+    if (!first_damage_) first_damage_ = damaged;
+    sink_.take_damaged(damaged);
   }
-  if ((has("true") || has("false")) && !has("factor") && !has("divisor") && !has("k")) {
-    columns.insert(columns.end(),
-                   {{{"searchedMersenne"}}, {{"detailedCheck"}}, {{"passedAllTests"}}});
-  }
-  return columns;
-}
 
-ClaimCounts read_factor_table(TableReader& table, const TakeClaim& take) {
-  enum { kExponent, kValue };
-  const std::string heading = lower_case(table.heading(kValue));
-  Claim claim{.values = {0}};
-  claim.form = heading.empty()  ? Claim::Form::kDivisorOrK
-               : heading == "k" ? Claim::Form::kK
-                                : Claim::Form::kDivisor;
-  ClaimCounts counts;
-  while (table.next()) {
-    ++counts.rows;
-    claim.line = table.lines().line_number();
-    claim.exponent = table.exponent(kExponent);
-    try {
-      if (table.text(kValue).empty()) throw InputError("the factor or k is missing");
-      claim.values[0] =
-          parse_divisor(table.text(kValue), heading.empty() ? "factor or k" : heading);
-    } catch (const InputError& fault) {
-      throw table.lines().error(fault.what());
-    }
-    if (claim.values[0] == 0) {
-      ++counts.empty_rows;  // the scanner's "no divisor"
-    } else {
-      take(claim);
-    }
-  }
-  return counts;
-}
+  LineReader& lines_;
+  const ClaimSink& sink_;
+  ClaimCounts counts_;
+  bool usable_ = false;  // some line gave a factor, or told of trial factoring
+  std::optional<DamagedLine> first_damage_;
+};
 
 }  // namespace
 
-ClaimCounts read_claims(const std::string& path, const TakeClaim& take) {
+ClaimCounts read_claims(const std::string& path, Form table_form, const ClaimSink& sink) {
   LineReader lines(path);
-  const std::string name = lines.name();
-  const std::string start = plain_words(lines.preview());
-  ClaimCounts counts;
-  if (holds_result_lines(start)) {
-    counts = read_result_lines(lines, take);
-  } else {
-    TableReader table(std::move(lines), claim_columns(start, name));
-    counts = read_factor_table(table, take);
-  }
-  if (counts.rows == 0) throw InputError(fmt::format("{} holds no results", name));
-  return counts;
+  const auto first_row = find_table(lines.preview());
+  if (!first_row) return ResultFile(lines, sink).read();
+  std::vector<TableColumn> columns = factor_columns(*first_row, lines.name());
+  TableReader table(std::move(lines), std::move(columns));
+  return read_factor_table(table, table_form, sink);
 }
 
 }  // namespace bydiv

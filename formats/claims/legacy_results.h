@@ -1,28 +1,20 @@
+// Results in words, as mfaktc, Prime95 and others write them to results.txt.
 #pragma once
 
-#include <map>
 #include <optional>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "formats/claims/claims.h"
 
 namespace bydiv {
 
-// In lower case, and without the no-break spaces of text that was copied from a web page.
-[[nodiscard]] std::string plain_words(std::string_view text);
+// The line without what programs put before a result: dates, "[Worker #1]" and "UID: user/box,".
+[[nodiscard]] std::string_view without_date_and_user(std::string_view line);
 
-// Reads, in order, the lines of a results.txt in words, as mfaktc and Prime95 once wrote it.
-class LegacyResults {
- public:
-  // Nothing for a line that gives neither a factor nor a finished range, such as a date. Throws
-  // InputError, without file or line, for one that starts such a sentence and does not keep to it.
-  [[nodiscard]] std::optional<Claim> read(std::string_view line);
-
- private:
-  // By exponent, the factors of trial factoring that no "found N factors" line has summed up yet.
-  std::map<u64, std::vector<mpz_class>> unsummed_;
-};
+// What a line says about a Mersenne or a Wagstaff number. An unfinished range gives a claim that
+// holds nothing. Any other line gives none: a date, a log line, a primality test, or a result for
+// another kind of number. Throws InputError, without file or line, for a line that has the words
+// of a result but not its shape.
+[[nodiscard]] std::optional<Claim> read_legacy_result(std::string_view line);
 
 }  // namespace bydiv

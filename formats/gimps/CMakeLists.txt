@@ -3,6 +3,7 @@ bydiv_library(bydiv_gimps_files
   SOURCES divisors.cpp
           json_line.cpp
           result_line.cpp
+          result_text.cpp
           work_folder.cpp
           work_line.cpp
           worktodo.cpp

@@ -124,13 +124,14 @@ ResultLine make_result(const Assignment& assignment, const std::vector<u256>& fa
   // Release 0.1 stored known factors unchecked. A false one is not repeated, and hides nothing.
   std::vector<std::string>& known_factors = result.assignment.known_factors;
   std::erase_if(known_factors, [&](const std::string& text) {
-    return !divides_mersenne(assignment.exponent, mpz_class(text, 10));
+    return !divides(assignment.form, assignment.exponent, mpz_class(text, 10));
   });
   for (const u256 factor : factors) {
     const bool known = std::ranges::any_of(known_factors, [&](const std::string& product) {
       return mpz_class(product, 10) % to_big(factor) == 0;
     });
-    if (!known) result.factors.push_back(to_decimal(factor));
+    // A result in words has no place for known factors, so it gives them like the others.
+    if (!known || assignment.form != Form::kMersenne) result.factors.push_back(to_decimal(factor));
   }
   return result;
 }
@@ -152,6 +153,10 @@ std::string format_result(const ResultLine& result) {
     if (!value.empty()) object[key] = value;
   };
   const Assignment& work = result.assignment;
+  if (!has_json_result(work)) {
+    throw std::logic_error(
+        "GIMPS would take the JSON result of another form for a Mersenne number's");
+  }
   ResultJson line{{"exponent", work.exponent},
                   {"worktype", result.worktype},
                   {"status", result.factors.empty() ? "NF" : "F"},

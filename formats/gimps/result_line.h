@@ -48,7 +48,12 @@ struct Credit {
 // Eight hex digits: the CRC-32 that PrimeNet checks.
 [[nodiscard]] std::string result_checksum(const ResultLine& result);
 
-// Strict JSON, without a line end.
+// Whether results.json.txt can hold the result. For other work, see result_text.h.
+[[nodiscard]] inline bool has_json_result(const Assignment& work) {
+  return work.form == Form::kMersenne && !work.k;
+}
+
+// Strict JSON, without a line end. Requires has_json_result().
 [[nodiscard]] std::string format_result(const ResultLine& result);
 
 struct ParsedResult {

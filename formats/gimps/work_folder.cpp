@@ -9,6 +9,7 @@
 #include <fstream>
 #include <map>
 
+#include "formats/gimps/result_text.h"
 #include "formats/text/file_lock.h"
 #include "formats/text/line_reader.h"
 
@@ -67,20 +68,34 @@ const fs::path& changeable_worktodo(const fs::path& path) {
   return path;
 }
 
-// Known factors are left out: they are not part of what was asked.
-Assignment asked_for(const Assignment& work) {
-  return {work.exponent, work.bit_lo, work.bit_hi, work.id};
+// Tells work lines apart as their results do. Known factors are not part of what was asked, and a
+// result in words has no ID.
+std::string key_of(const Assignment& work) {
+  return describe_assignment(work) + (has_json_result(work) ? work.id : "");
+}
+
+// The key of the work for which this line is bydiv's result, and whether it covers the whole range.
+std::optional<TextSummary> read_own_result(std::string_view line) {
+  if (line.find(kProgramName) == std::string_view::npos) return std::nullopt;
+  if (line.starts_with('[')) return read_own_summary(line);
+  try {
+    const auto [result, checksum_fails] = parse_result(line);
+    if (result.program != kProgramName || checksum_fails) return std::nullopt;
+    return TextSummary{key_of(result.assignment), result.range_complete};
+  } catch (const InputError&) {
+    return std::nullopt;  // cut short by a crash, so not reported
+  }
 }
 
 }  // namespace
 
-Worktodo peek_worktodo(const fs::path& worktodo, const std::stop_token& stop) {
+Worktodo peek_worktodo(const fs::path& worktodo, Form form, const std::stop_token& stop) {
   Worktodo all;
   // The .add file first: lines that move meanwhile are then seen twice, not missed.
   for (const fs::path& path : {add_file_of(existing_worktodo(worktodo)), worktodo}) {
     std::optional<FileLock> lock;
     if (can_write_beside(path)) lock.emplace(path, "", stop);
-    const Worktodo part = parse_worktodo(read_work_file(path), path.string());
+    const Worktodo part = parse_worktodo(read_work_file(path), path.string(), form);
     all.assignments.insert(all.assignments.begin(), part.assignments.begin(),
                            part.assignments.end());
     all.faults.insert(all.faults.begin(), part.faults.begin(), part.faults.end());
@@ -90,11 +105,13 @@ Worktodo peek_worktodo(const fs::path& worktodo, const std::stop_token& stop) {
   return all;
 }
 
-WorkFolder::WorkFolder(const fs::path& worktodo, bool stop_at_first, std::stop_token stop,
-                       StepObserver after_step)
-    : work_(changeable_worktodo(worktodo)),
+WorkFolder::WorkFolder(const fs::path& worktodo, Form form, bool stop_at_first,
+                       std::stop_token stop, StepObserver after_step)
+    : form_(form),
+      work_(changeable_worktodo(worktodo)),
       add_(add_file_of(work_)),
       results_(work_.parent_path() / "results.json.txt"),
+      text_results_(work_.parent_path() / "results.txt"),
       token_(hidden_file_of(work_, "")),
       staged_(hidden_file_of(work_, "-add")),
       token_file_(token_, O_RDWR | O_CREAT),
@@ -107,9 +124,11 @@ WorkFolder::WorkFolder(const fs::path& worktodo, bool stop_at_first, std::stop_t
     throw InputError(fmt::format("another bydiv is working on {}", work_.string()));
   }
   sync_folder_of(token_);
-  for (const fs::path& file : {work_, add_, results_}) FileLock::release_abandoned(file, token_);
+  for (const fs::path& file : {work_, add_, results_, text_results_}) {
+    FileLock::release_abandoned(file, token_);
+  }
   if (fs::exists(staged_)) merge_staged(true);
-  if (fs::exists(results_)) finish_reported(stop_at_first);
+  if (fs::exists(results_) || fs::exists(text_results_)) finish_reported(stop_at_first);
 }
 
 Worktodo WorkFolder::read() {
@@ -125,7 +144,7 @@ Worktodo WorkFolder::read() {
   if (fs::exists(staged_)) merge_staged(false);
   const FileLock lock(work_, token_, stop_);
   after_step_();
-  return parse_worktodo(read_work_file(work_), work_.string());
+  return parse_worktodo(read_work_file(work_), work_.string(), form_);
 }
 
 void WorkFolder::merge_staged(bool maybe_merged) {
@@ -140,64 +159,76 @@ void WorkFolder::merge_staged(bool maybe_merged) {
 }
 
 void WorkFolder::finish_reported(bool stop_at_first) {
-  std::map<Assignment, bool> reported;  // whether any result is for the whole range
-  std::set<Assignment> open;
   const Worktodo worktodo = read();
-  for (const Assignment& work : worktodo.assignments) open.insert(asked_for(work));
-  {
-    const FileLock lock(results_, token_, stop_);
-    after_step_();
-    // Not a LineReader: no damage that another program did to this file should stop the work.
-    std::ifstream results(results_, std::ios::binary);
-    for (std::string line; std::getline(results, line);) {
-      if (line.find(kProgramName) == std::string::npos) continue;
-      try {
-        const auto [result, checksum_fails] = parse_result(line);
-        const Assignment work = asked_for(result.assignment);
-        if (result.program == kProgramName && !checksum_fails && open.contains(work)) {
-          reported[work] |= result.range_complete;
-        }
-      } catch (const InputError&) {
-        continue;  // cut short by a crash, so not reported
-      }
-    }
-    // What was read may be in the cache alone.
-    if (!reported.empty()) append_lines(results_, {});
-  }
   std::set<Assignment> finished;
-  for (const Assignment& work : worktodo.assignments) {
-    const auto earlier = reported.find(asked_for(work));
-    const bool may_end_early = stop_at_first && work.known_factors.empty();
-    if (earlier == reported.end() || !(earlier->second || may_end_early)) continue;
-    spdlog::info("{} already has the result for M{} from 2^{} to 2^{}", results_.string(),
-                 work.exponent, work.bit_lo, work.bit_hi);
-    finished.insert(work);
+  for (const bool json : {true, false}) {
+    const fs::path& results = json ? results_ : text_results_;
+    std::set<std::string> open;
+    for (const Assignment& work : worktodo.assignments) {
+      if (has_json_result(work) == json) open.insert(key_of(work));
+    }
+    const std::map<std::string, bool> reported = find_reported(results, open);
+    for (const Assignment& work : worktodo.assignments) {
+      const auto earlier = reported.find(key_of(work));
+      const bool may_end_early = stop_at_first && work.known_factors.empty();
+      if (earlier == reported.end() || !(earlier->second || may_end_early)) continue;
+      spdlog::info("{} already has the result for {}", results.string(), describe_assignment(work));
+      finished.insert(work);
+    }
   }
   if (!finished.empty()) remove_lines(finished);
 }
 
+// Those of the `open` keys that have a result, each with whether any is for the whole range.
+std::map<std::string, bool> WorkFolder::find_reported(const fs::path& results,
+                                                      const std::set<std::string>& open) {
+  std::map<std::string, bool> reported;
+  if (open.empty() || !fs::exists(results)) return reported;
+  const FileLock lock(results, token_, stop_);
+  after_step_();
+  // Not a LineReader: no damage that another program did to this file should stop the work.
+  std::ifstream lines(results, std::ios::binary);
+  for (std::string line; std::getline(lines, line);) {
+    const std::optional<TextSummary> result = read_own_result(line);
+    if (result && open.contains(result->assignment))
+      reported[result->assignment] |= result->range_complete;
+  }
+  // What was read may be in the cache alone.
+  if (!reported.empty()) append_lines(results, {});
+  return reported;
+}
+
 void WorkFolder::finish(const std::vector<ResultLine>& results) {
-  std::vector<std::string> lines;
+  std::vector<std::string> json_lines;
+  std::vector<std::string> text_lines;
   std::set<Assignment> finished;
   for (const ResultLine& result : results) {
-    lines.push_back(format_result(result));
+    if (has_json_result(result.assignment)) {
+      json_lines.push_back(format_result(result));
+    } else {
+      std::ranges::move(format_result_text(result), std::back_inserter(text_lines));
+    }
     finished.insert(result.assignment);
   }
-  {
-    const FileLock lock(results_, token_, stop_);
-    after_step_();
-    append_lines(results_, lines);
-    after_step_();
-  }
+  append_results(results_, json_lines);
+  append_results(text_results_, text_lines);
   after_step_();
   remove_lines(finished);
+}
+
+void WorkFolder::append_results(const fs::path& results, const std::vector<std::string>& lines) {
+  if (lines.empty()) return;
+  const FileLock lock(results, token_, stop_);
+  after_step_();
+  append_lines(results, lines);
+  after_step_();
 }
 
 void WorkFolder::remove_lines(const std::set<Assignment>& finished) {
   const FileLock lock(work_, token_, stop_);
   after_step_();
   const std::string content = read_work_file(work_);
-  const std::string kept = without_assignments(content, finished);
+  const std::string kept = without_assignments(content, finished, form_);
   if (kept != content) rewrite(kept);
 }
 

@@ -6,14 +6,12 @@
 #include "common/base/errors.h"
 #include "common/math/numbers.h"
 #include "common/math/primality.h"
-#include "common/wide_factor.h"
 #include "formats/gimps/divisors.h"
+#include "formats/text/number_names.h"
 #include "formats/text/text.h"
 
 namespace bydiv {
 namespace {
-
-constexpr std::string_view kFactorKeyword = "Factor";
 
 // What follows the "=" of a work line.
 struct WorkFields {
@@ -42,7 +40,7 @@ WorkFields split_work_fields(std::string_view text) {
     if (text.starts_with(',') || text.starts_with(';')) {
       text = trim(text.substr(1));
     } else {
-      separated = after_tab && starts_with_digit(without_m_prefix(text));
+      separated = after_tab && starts_with_digit(split_number_name(text).index);
     }
     if (text.starts_with('"') && (separated || starts_with_digit(trim(text.substr(1))))) {
       const size_t close = text.find('"', 1);
@@ -77,7 +75,7 @@ bool starts_with_id(const std::vector<std::string_view>& fields) {
   if (fields.size() < 2) return false;
   const std::string_view first = fields[0];
   if (is_assignment_id(first) || first == "0" || equals_ignoring_case(first, "N/A")) return true;
-  const std::string digits(without_m_prefix(first));
+  const std::string digits(split_number_name(first).index);
   const bool long_second = fields[1].size() > 3;
   if (fields.size() < 4) return !starts_with_digit(digits) && long_second;
   if (long_second || !all_digits(digits)) return true;
@@ -89,26 +87,30 @@ bool starts_with_id(const std::vector<std::string_view>& fields) {
          !reads_as_prime(digits + std::string(fields[1]));
 }
 
-// A false one would be repeated in the result, and would keep any true factor of it from being
-// reported.
-std::vector<std::string> parse_known_factors(std::string_view list, u64 exponent) {
+std::vector<std::string> parse_known_factors(std::string_view list) {
   std::vector<std::string> factors;
   for (const auto piece : absl::StrSplit(to_absl(list), absl::ByAnyChar(",;\t"))) {
     const std::string_view field = trim({piece.data(), piece.size()});
-    if (field.empty()) continue;
-    const mpz_class factor = parse_divisor(field, "known factor");
-    if (!divides_mersenne(exponent, factor) || is_mersenne_number(exponent, factor)) {
-      throw InputError(fmt::format("known factor {} does not divide M{}{}", excerpt(field),
-                                   exponent,
-                                   is_mersenne_number(exponent, factor) ? " properly" : ""));
-    }
-    factors.push_back(factor.get_str());
+    if (!field.empty()) factors.push_back(parse_divisor(field, "known factor").get_str());
   }
   std::ranges::sort(factors, decimal_less);
   return factors;
 }
 
-Assignment parse_factor_fields(WorkFields given) {
+int parse_level(std::string_view field) {
+  return static_cast<int>(parse_number(field, "bit level", kMaxDivisorBits));
+}
+
+void set_levels(Assignment& work, int low, int high) {
+  if (high <= low) throw InputError(fmt::format("the range from 2^{} to 2^{} is empty", low, high));
+  if (high > kMaxDivisorBits) {
+    throw InputError(fmt::format("divisors end at 2^{}", kMaxDivisorBits));
+  }
+  work.bit_lo = low;
+  work.bit_hi = high;
+}
+
+Assignment parse_factor_fields(WorkFields given, Form form) {
   Assignment work;
   std::vector<std::string_view>& fields = given.plain;
   if (starts_with_id(fields)) {
@@ -121,22 +123,70 @@ Assignment parse_factor_fields(WorkFields given) {
     throw InputError(R"(expected Factor=[ID,]EXPONENT,LO,HI[,"KNOWN FACTORS"], )"
                      "with no thousands separators in the numbers");
   }
-  work.exponent = static_cast<u64>(parse_number(without_m_prefix(fields[0]), "exponent", kMaxU64));
-  work.bit_lo = static_cast<int>(parse_number(fields[1], "bit level", 127));
-  if (old_form && work.bit_lo == 0) {
+  const NumberName name = split_number_name(fields[0]);
+  work.form = name.form.value_or(form);
+  if (work.form != Form::kMersenne && work.form != Form::kWagstaff) {
+    throw InputError(
+        "Factor= is for Mersenne and Wagstaff numbers; use MMFactor= or FermatFactor=");
+  }
+  work.exponent = static_cast<u64>(parse_number(name.index, "exponent", kMaxU64));
+  const int low = parse_level(fields[1]);
+  if (old_form && low == 0) {
     throw InputError(fmt::format(
         "level 0 says only that nothing is searched yet; add the upper level, as in Factor={},0,64",
         work.exponent));
   }
-  work.bit_hi =
-      old_form ? work.bit_lo + 1 : static_cast<int>(parse_number(fields[2], "bit level", 128));
-  if (work.bit_hi <= work.bit_lo) {
-    throw InputError(fmt::format("the range from 2^{} to 2^{} is empty", work.bit_lo, work.bit_hi));
+  set_levels(work, low, old_form ? low + 1 : parse_level(fields[2]));
+  if (!work.form.takes_exponent(work.exponent)) {
+    throw InputError(fmt::format("exponent {} is not {}", work.exponent,
+                                 work.exponent == 2 ? "an odd prime" : "prime"));
   }
-  if (!is_prime(work.exponent)) {
-    throw InputError(fmt::format("exponent {} is not prime", work.exponent));
+  work.known_factors = parse_known_factors(given.quoted);
+  check_known_factors(work);
+  return work;
+}
+
+void set_k_range(Assignment& work, std::string_view from, std::string_view to) {
+  const u256 limit = work.form.last_k(kMaxU256, work.exponent);
+  work.k = {std::max<u256>(parse_number(from, "k", limit), 1), parse_number(to, "k", limit)};
+  if (work.k->first > work.k->last) {
+    throw InputError(fmt::format("the range of k from {} to {} is empty", from, to));
   }
-  work.known_factors = parse_known_factors(given.quoted, work.exponent);
+}
+
+void require_three_numbers(const WorkFields& given, std::string_view shape) {
+  if (given.plain.size() == 3 && given.quoted.empty()) return;
+  throw InputError(fmt::format("expected {}, with no thousands separators in the numbers", shape));
+}
+
+// The line does not say whether its two ends are bit levels or k. They are levels if both are plain
+// numbers that can be, and if some divisor 2k * (2^p - 1) + 1 lies below the upper one.
+Assignment parse_double_mersenne_fields(const WorkFields& given) {
+  require_three_numbers(given, "MMFactor=P,LO,HI");
+  std::string_view name = given.plain[0];
+  if (starts_ignoring_case(name, "MM")) name.remove_prefix(2);
+  Assignment work{.exponent = static_cast<u64>(parse_number(name, "exponent", kMaxU64)),
+                  .form = Form::kDoubleMersenne};
+  (void)double_mersenne_number(work.exponent);  // throws unless there is such a number
+  const std::string_view from = given.plain[1];
+  const std::string_view to = given.plain[2];
+  const u256 top = parse_number(to, "bit level or k");
+  if (all_digits(from) && all_digits(to) && top <= kMaxDivisorBits && top > work.exponent + 1) {
+    set_levels(work, parse_level(from), parse_level(to));
+  } else {
+    set_k_range(work, from, to);
+  }
+  return work;
+}
+
+Assignment parse_fermat_fields(const WorkFields& given) {
+  require_three_numbers(given, "FermatFactor=N,FIRST_K,LAST_K");
+  Assignment work{.exponent = static_cast<u64>(parse_number(given.plain[0], "n", kMaxU64)),
+                  .form = Form::kFermat};
+  if (const Interval<u64> limits = work.form.exponent_limits(); !limits.contains(work.exponent)) {
+    throw InputError(fmt::format("n must be from {} to {}", limits.first, limits.last));
+  }
+  set_k_range(work, given.plain[1], given.plain[2]);
   return work;
 }
 
@@ -158,10 +208,18 @@ std::optional<std::string_view> arguments_after(std::string_view keyword, std::s
 
 }  // namespace
 
-std::optional<Assignment> parse_work_line(std::string_view line) {
-  const auto arguments = arguments_after(kFactorKeyword, trim(without_byte_order_mark(line)));
-  if (!arguments) return std::nullopt;
-  return parse_factor_fields(split_work_fields(*arguments));
+std::optional<Assignment> parse_work_line(std::string_view line, Form form) {
+  line = trim(without_byte_order_mark(line));
+  if (const auto rest = arguments_after("Factor", line)) {
+    return parse_factor_fields(split_work_fields(*rest), form);
+  }
+  if (const auto rest = arguments_after("MMFactor", line)) {
+    return parse_double_mersenne_fields(split_work_fields(*rest));
+  }
+  if (const auto rest = arguments_after("FermatFactor", line)) {
+    return parse_fermat_fields(split_work_fields(*rest));
+  }
+  return std::nullopt;
 }
 
 }  // namespace bydiv

@@ -12,9 +12,12 @@ namespace bydiv {
 //
 //   Factor=[ID,]EXPONENT,LO,HI[,"KNOWN FACTORS"]
 //   Factor=[ID,]EXPONENT,LO                        the old form: the one level above LO
+//   MMFactor=P,LO,HI                               bit levels, or a range of k
+//   FermatFactor=N,FIRST_K,LAST_K
 //
+// A Factor= line is about a number of `form`, unless its exponent starts with M or W.
 // Nothing for any other line. Throws InputError, which names neither file nor line, for one that
 // is meant as such a request but is malformed, ambiguous or untrue.
-[[nodiscard]] std::optional<Assignment> parse_work_line(std::string_view line);
+[[nodiscard]] std::optional<Assignment> parse_work_line(std::string_view line, Form form = {});
 
 }  // namespace bydiv

@@ -21,9 +21,9 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-bool asks_for_any(std::string_view line, const std::set<Assignment>& assignments) {
+bool asks_for_any(std::string_view line, const std::set<Assignment>& assignments, Form form) {
   try {
-    const std::optional<Assignment> work = parse_work_line(line);
+    const std::optional<Assignment> work = parse_work_line(line, form);
     return work && assignments.contains(*work);
   } catch (const InputError&) {
     return false;
@@ -32,12 +32,12 @@ bool asks_for_any(std::string_view line, const std::set<Assignment>& assignments
 
 }  // namespace
 
-Worktodo parse_worktodo(std::string_view content, std::string_view name) {
+Worktodo parse_worktodo(std::string_view content, std::string_view name, Form form) {
   Worktodo worktodo;
   std::set<Assignment> seen;
   for (u64 number = 1; !content.empty(); ++number) {
     try {
-      std::optional<Assignment> work = parse_work_line(take_line(content));
+      std::optional<Assignment> work = parse_work_line(take_line(content), form);
       if (work && seen.insert(*work).second) worktodo.assignments.push_back(std::move(*work));
     } catch (const InputError& fault) {
       worktodo.faults.push_back(fmt::format("{}, line {}: {}", name, number, fault.what()));
@@ -46,12 +46,13 @@ Worktodo parse_worktodo(std::string_view content, std::string_view name) {
   return worktodo;
 }
 
-std::string without_assignments(std::string_view content, const std::set<Assignment>& finished) {
+std::string without_assignments(std::string_view content, const std::set<Assignment>& finished,
+                                Form form) {
   std::string_view rest = without_byte_order_mark(content);
   std::string kept(content.substr(0, content.size() - rest.size()));
   while (!rest.empty()) {
     const std::string_view line = take_line(rest);
-    if (!asks_for_any(line, finished)) kept += line;
+    if (!asks_for_any(line, finished, form)) kept += line;
   }
   return kept;
 }

@@ -1,5 +1,6 @@
 #include "formats/text/row.h"
 
+#include "formats/text/number_names.h"
 #include "formats/text/text.h"
 
 namespace bydiv {
@@ -56,7 +57,7 @@ std::optional<size_t> split_row(std::string_view text, char separator,
 }
 
 bool looks_numeric(std::string_view field) {
-  field = without_m_prefix(field);
+  field = split_number_name(field).index;
   if (!starts_with_digit(field)) return false;
   const size_t other = field.find_first_not_of("0123456789_.eE^+-");
   return other == std::string_view::npos ||

@@ -1,3 +1,3 @@
 bydiv_test(cli_test
-  SOURCES configuration_test.cpp device_options_test.cpp output_test.cpp
+  SOURCES advice_test.cpp configuration_test.cpp device_options_test.cpp output_test.cpp
   LIBRARIES bydiv_cli bydiv_harness spdlog::spdlog)

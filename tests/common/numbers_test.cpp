@@ -12,10 +12,15 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 TEST(Numbers, ReadsEverySpelling) {
-  for (const char* text : {"1000000", "1_000_000", "1e6", "1E+6", "0.1e7", "10^6", "01000000"}) {
+  for (const char* text : {"1000000", "1_000_000", "1e6", "1E+6", "0.1e7", "10^6", "01000000", "1M",
+                           "1m", "1_000k", "0.001G"}) {
     EXPECT_EQ(parse_number(text, "n"), 1000000U) << text;
   }
   EXPECT_EQ(parse_number("4.1e9", "n"), 4100000000U);
+  EXPECT_EQ(parse_number("5G", "n"), 5000000000U);
+  EXPECT_EQ(parse_number("1.2T", "n"), 1200000000000U);
+  EXPECT_EQ(parse_number("66.362159M", "n"), 66362159U);
+  EXPECT_EQ(parse_number("9007.199254740993P", "n"), 9007199254740993000U);
   EXPECT_EQ(parse_number("2^64+1", "n"), u256{kMaxU64} + 2);
   EXPECT_EQ(parse_number("2^128-1", "n"), kMaxU256);
 }
@@ -28,6 +33,11 @@ TEST(Numbers, NamesWhatIsWrong) {
       {"0x10", "not a whole number"},
       {"1.5", "not a whole number"},
       {"1.25e1", "not a whole number"},
+      {"1.2345k", "not a whole number"},
+      {"M", "not a whole number"},
+      {"5GB", "not a whole number"},
+      {"1e3k", "not a whole number"},
+      {"2^1k", "not a whole number"},
       {"-1", "negative"},
       {"2^1-3", "negative"},
       {"2^64", "the limit is 2^64 - 1"},

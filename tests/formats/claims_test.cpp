@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
-#include "formats/claims/claim_check.h"
+#include <map>
+
+#include "formats/claims/checked_file.h"
 #include "tests/support/file_fixtures.h"
 
 namespace bydiv {
 namespace {
 
+using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -19,20 +22,23 @@ const std::string kNoFactorJson =
 
 class Claims : public FolderTest {
  protected:
-  // What an import would keep and refuse.
-  std::vector<std::string> outcome(std::string_view content) const {
+  // What an import would keep and refuse: factors, then ranges, then refusals.
+  std::vector<std::string> outcome(std::string_view content, Form table_form = {}) const {
     std::vector<std::string> said;
-    read_claims(write("past.txt", content), [&](const Claim& claim) {
-      const CheckedClaim checked = check_claim(claim);
-      for (const mpz_class& factor : checked.factors) {
-        said.push_back(fmt::format("M{} {}", claim.exponent, factor.get_str()));
-      }
-      if (checked.range_stands) {
-        said.push_back(fmt::format("M{} {}", claim.exponent, describe_bits(*claim.searched)));
-      }
-      for (const auto& [what, reason] : checked.refusals) {
-        said.push_back(fmt::format("line {}: {} {}", claim.line, what, reason));
-      }
+    CheckedFile file(write("past.txt", content), table_form);
+    file.visit_factors([&](Form form, u64 exponent, const mpz_class& factor) {
+      said.push_back(fmt::format("{} {}", form.name(exponent), factor.get_str()));
+    });
+    file.visit_ranges([&](const FileRange& range) {
+      const Interval<u256> span = range.checked.divisors;
+      said.push_back(range.form.name(range.exponent) + ' ' +
+                     (span == Range::bits(range.bit_lo, range.bit_hi).span
+                          ? describe_levels(range.bit_lo, range.bit_hi)
+                          : fmt::format("{} to {}", span.first, span.last)));
+    });
+    file.visit_refusals([&](const FileRefusal& refused) {
+      said.push_back(fmt::format("line {}: {} {}", refused.line, refused.refusal.claim,
+                                 refused.refusal.reason));
     });
     return said;
   }
@@ -50,14 +56,15 @@ TEST_F(Claims, EveryFormOfEveryTableReadsAlike) {
          "86000063,61920045361,True,True,False\n31,0,True,True,True\n11,23,True,True,False\n"),
         "86000063,61920045361,True,True,False\n11,23,True,True,False\n"}) {
     for (const auto& [form, content] : saved_table_forms(clean)) {
-      EXPECT_THAT(outcome(content), ElementsAre("M86000063 61920045361", "M11 23")) << content;
+      EXPECT_THAT(outcome(content), ElementsAre("M11 23", "M86000063 61920045361")) << content;
     }
   }
 }
 
 TEST_F(Claims, ATitleDoesNotPassForAResultLine) {
   EXPECT_THAT(outcome("Known factors for Mersenne numbers\n11,23\n"), ElementsAre("M11 23"));
-  EXPECT_THAT(complaint("M11 has a factor: 23\n23,47\n"), HasSubstr("line 2: a row of numbers"));
+  EXPECT_THAT(outcome("M11 has a factor: 23\n23,47\n"),
+              ElementsAre("M11 23", HasSubstr("line 2: 23,47 is damaged: a row of numbers")));
 }
 
 TEST_F(Claims, FalseRowsAreListedByLine) {
@@ -97,7 +104,8 @@ TEST_F(Claims, EveryFormOfJsonResultsReadsAlike) {
       "\n";
   for (const auto& [form, content] : saved_forms(clean)) {
     if (form == "upper case") {
-      EXPECT_THAT(complaint(content), HasSubstr("line 1: '{\"EXPONENT"));  // TRUE is not JSON
+      EXPECT_THAT(outcome(content),
+                  Contains(HasSubstr("not valid JSON")).Times(3));  // for TRUE and FALSE
       continue;
     }
     // The checksum covers the letter case of names.
@@ -105,7 +113,7 @@ TEST_F(Claims, EveryFormOfJsonResultsReadsAlike) {
                                   ? "line 1: 2^67 to 2^68 is left out: the line's checksum is wrong"
                                   : "M86000063 2^67 to 2^68";
     EXPECT_THAT(outcome(content),
-                ElementsAre(first, "M113 3391", "M113 2^1 to 2^13", "M11 23", "M29 2089"))
+                ElementsAre("M11 23", "M29 2089", "M113 3391", "M113 2^1 to 2^13", first))
         << form;
   }
   EXPECT_THAT(outcome(replaced(kNoFactorJson, "68", "69")), ElementsAre(HasSubstr("checksum")));
@@ -114,7 +122,7 @@ TEST_F(Claims, EveryFormOfJsonResultsReadsAlike) {
 TEST_F(Claims, ATableIsNeverPassedOverAsResultLines) {
   const std::string table = "exponent,factor,worker\n11,23,node-1\n";
   EXPECT_THAT(outcome("# Factors found from 2^1 to 2^40\n" + table), ElementsAre("M11 23"));
-  EXPECT_THAT(complaint(table + "M29 has a factor: 233\n"), HasSubstr("line 2: a row of numbers"));
+  EXPECT_THAT(complaint(table + "M29 has a factor: 233\n"), HasSubstr("line 3: exponent"));
 }
 
 TEST_F(Claims, ARangeWithoutItsStartIsNotTakenFromZero) {
@@ -140,8 +148,8 @@ TEST_F(Claims, EveryFormOfLegacyResultsReadsAlike) {
                 {"no-break spaces", replaced(clean, " ", "\xC2\xA0")}});
   for (const auto& [form, content] : forms) {
     EXPECT_THAT(outcome(content),
-                ElementsAre("M86000063 2^67 to 2^68", "M86000063 61920045361", "M11 23", "M11 89",
-                            "M11 2^1 to 2^9", "M100000039 2^0 to 2^62"))
+                ElementsAre("M11 23", "M11 89", "M86000063 61920045361", "M11 2^1 to 2^9",
+                            "M86000063 2^67 to 2^68", "M100000039 2^0 to 2^62"))
         << form;
   }
 }
@@ -155,12 +163,146 @@ TEST_F(Claims, ARangeFallsWithItsFactors) {
                   HasSubstr("factors was refused"), HasSubstr("not prime"), HasSubstr("is empty")));
 }
 
+const std::string kGoodLine = "M23 has a factor: 47\n";
+
+// A line of trial factoring in JSON, with more members at its end.
+std::string json_range(u64 exponent, int low, int high, const std::string& more) {
+  return fmt::format(R"({{"exponent":{},"worktype":"TF","status":"{}","bitlo":{},"bithi":{},)"
+                     R"("rangecomplete":true,{}}})"
+                     "\n",
+                     exponent, more.find(R"("factors")") == std::string::npos ? "NF" : "F", low,
+                     high, more);
+}
+
+TEST_F(Claims, OnlyDistinctFactorsInsideARangeCountForIt) {
+  const std::string first = "M66362159 has a factor: 6901664537 [TF:32:34]\n";
+  const std::string summary = "found 2 factors for M66362159 from 2^32 to 2^34\n";
+  EXPECT_THAT(outcome(first + first + summary),
+              ElementsAre("M66362159 6901664537", HasSubstr("line 3: 2^32 to 2^34 is left out")));
+  EXPECT_THAT(outcome(summary + first + first + "M66362159 has a factor: 9157977943\n" + summary),
+              Contains("M66362159 2^32 to 2^34").Times(2));
+  for (const std::string& content :
+       {std::string(
+            "M113 has a factor: 3391 [TF:11:12*]\nfound 1 factor for M113 from 2^14 to 2^15\n"),
+        std::string(
+            "M113 has a factor: 3391 [TF:11:12]\nfound 1 factor for M113 from 2^14 to 2^15\n"),
+        std::string(
+            "M113 has a factor: 3391 [TF:11:15*]\nfound 1 factor for M113 from 2^11 to 2^15\n"),
+        json_range(113, 14, 15, R"("factors":["3391"])"),
+        json_range(113, 11, 15, R"("factors":["3391","3391"])"),
+        json_range(113, 11, 15, R"("factors":["3391","232..."])")}) {
+    EXPECT_THAT(outcome(content), ElementsAre("M113 3391", HasSubstr("is left out"))) << content;
+  }
+  EXPECT_THAT(outcome("W29 has a factor: 59\nfound 1 factor for M29 from 2^1 to 2^8\n"),
+              ElementsAre("W29 59", HasSubstr("is left out")));
+}
+
+TEST_F(Claims, ARangeReachesOnlyAsFarAsItsWindowOfK) {
+  const auto window = [&](const std::string& k) {
+    return outcome(json_range(51332417, 68, 69, k));
+  };
+  // The candidate just below the window, plus 1.
+  EXPECT_THAT(window(R"("begink":2902000000000,"endk":5749737153022)"),
+              ElementsAre("M51332417 297933348267897335168 to 590295810358705651711"));
+  EXPECT_THAT(window(R"("begink":"2874868576511","endk":"5749737153022")"),
+              ElementsAre("M51332417 2^68 to 2^69"));
+  EXPECT_THAT(window(R"("begink":1,"endk":2)"), ElementsAre(HasSubstr("holds none of it")));
+  // 3391 has k = 15. A program that takes its last k for a bound has not tried it.
+  EXPECT_THAT(outcome(json_range(113, 1, 12, R"("endk":15)")), ElementsAre("M113 2 to 3390"));
+  EXPECT_THAT(outcome(json_range(113, 1, 12, R"("endk":15,"factors":["3391"])")),
+              ElementsAre("M113 3391", "M113 2 to 3616"));
+}
+
+TEST_F(Claims, NoWayOfGivingFactorsIsPassedOver) {
+  for (const std::string line :
+       {"M113 has factors: 3391, 23279", "M113 has 2 factors: 3391 and 23279",
+        "M( 113 )C: 3391\nM( 113 )C: 23279", "2^113-1 has a factor: 78939089",
+        "M113/3391/23279 is not prime.  RES64: 0123456789ABCDEF",
+        R"({"exponent":113,"worktype":"PRP-3","known-factors":["3391","23279"]})",
+        R"({"exponent":113,"worktype":"PRP-3","known-factors":"3391,23279"})",
+        R"({"exponent":113,"worktype":"PRP-3","known-factors":["3391","23279","659..."]})",
+        R"({"k":1.0,"b":2,"n":113,"c":-1,"worktype":"ECM","factors":["3391",23279]})"}) {
+    EXPECT_THAT(outcome(line + '\n'), ElementsAre("M113 3391", "M113 23279")) << line;
+    EXPECT_THAT(outcome(kGoodLine + line), ElementsAre("M23 47", "M113 3391", "M113 23279"))
+        << line;
+  }
+}
+
+TEST_F(Claims, LinesOfNoUseArePassedOverAndCounted) {
+  for (const std::string line :
+       {"F5 has a factor: 641", "2^29+1 has a factor: 59", "3*2^5-1 has a factor: 5",
+        "MM31 has a factor: 295257526626031 [TF:48:49:mmff]",
+        "no factor for MM127 from 2^179 to 2^180", "found 1 factor for k*2^7+1 in k range: 1 to 9",
+        "Starting trial factoring M23 from 2^5 to 2^6",
+        "UID: ann/box, M1277 completed P-1, B1=1000, B2=100000",
+        "P-1 found a factor in stage #1, B1=1000.",
+        R"({"k":3,"b":2,"n":5,"c":-1,"worktype":"ECM","factors":["5"]})",
+        R"({"exponent":31,"worktype":"PRP-3","status":"P"})"}) {
+    EXPECT_THAT(outcome(kGoodLine + line), ElementsAre("M23 47")) << line;
+    EXPECT_THAT(outcome(line + '\n' + kGoodLine), ElementsAre("M23 47")) << line;
+    EXPECT_EQ(CheckedFile(path("past.txt"), {}).counts().rows_without_result, 1U) << line;
+    EXPECT_THAT(complaint(line), HasSubstr("holds no factors and no trial factoring")) << line;
+  }
+}
+
+TEST_F(Claims, RangesAreReadInEveryProgramsWords) {
+  for (const std::string line :
+       {"found 1 factor(s) for M23 from 2^ 5 to 2^ 6", "found 1 factor for M23 from 2^5 to 2^6"}) {
+    EXPECT_THAT(outcome(kGoodLine + line), ElementsAre("M23 47", "M23 2^5 to 2^6")) << line;
+  }
+  for (const std::string& line :
+       {std::string("M101 no factors from 2^1 to 2^20\n"),
+        json_range(101, 1, 20,
+                   R"("program":{"name":"mfaktc","subversion":"k"},)"
+                   R"("checksum":{"version":1,"checksum":"5644DF88"})")}) {
+    EXPECT_THAT(outcome(line), ElementsAre("M101 2^1 to 2^20"));
+    EXPECT_THAT(outcome(kGoodLine + line), ElementsAre("M23 47", "M101 2^1 to 2^20"));
+  }
+}
+
+TEST_F(Claims, ADamagedLineIsListedAndNothingInItIsTrusted) {
+  for (const std::string& line :
+       {kNoFactorJson.substr(0, 99), kNoFactorJson.substr(99),
+        std::string("no factor for M11 from 2^1 to"),
+        std::string("no factor for M11 from 2^1 to 2^4no factor for M13 from 2^1 to 2^9"),
+        std::string("no factor for M11 from 2^1 to 2^9 in classes 0 to 7"),
+        std::string("M11 has a fac"), std::string("M11 has a factor: 2x3"),
+        std::string("M11 has a factor: 23\0\0", 22), std::string(70'000, 'x'),
+        R"({"a":)" + std::string(9999, '[') + std::string(9999, ']') + '}',
+        json_range(11, 1, 9, R"("bithi":4)"), json_range(11, 1, 5, R"("factors":[2.3e1])")}) {
+    EXPECT_THAT(outcome(line + '\n' + kGoodLine),
+                ElementsAre("M23 47", testing::ContainsRegex("^line 1: .* is damaged: ")))
+        << line.substr(0, 99);
+  }
+}
+
+TEST_F(Claims, OtherColumnsDoNotHideTheFactors) {
+  for (const char* table :
+       {"p,factor,searchedMersenne,detailedCheck,passedAllTests\n23,47,True,True,False\n",
+        "exponent,factor,note\n23,47,\"a\nb\"\n",
+        "exponent,factor,note\n23,47,\"see\nM11 has a factor: 23\"\n"}) {
+    EXPECT_THAT(outcome(table), ElementsAre("M23 47")) << table;
+  }
+}
+
+TEST_F(Claims, WagstaffNumbersKeepTheirOwnFactorsAndRanges) {
+  EXPECT_THAT(
+      outcome("W29 has a factor: 59 [TF:1:20:mfaktc 0.24.1]\nM29 has a factor: 233\n"
+              "found 1 factor for W29 from 2^ 1 to 2^20 [mfaktc 0.24.1]\n"
+              "no factor for W31 from 2^1 to 2^9\nW29 has a factor: 3\nW7 has a factor: 43\n"
+              "W9 has a factor: 19\nno factor for W2 from 2^1 to 2^9\n"),
+      ElementsAre("M29 233", "W29 59", "W29 2^1 to 2^20", "W31 2^1 to 2^9",
+                  "line 5: 3 does not divide the number", "line 6: 43 is the number itself",
+                  HasSubstr("not an odd prime"), HasSubstr("not an odd prime")));
+  EXPECT_THAT(outcome("29,1\nW37,1777\n41,733007751851\n", Form::kWagstaff),
+              ElementsAre("W29 59", "W37 1777", "W41 83", "W41 8831418697"));
+  EXPECT_THAT(complaint("W29,59\n"), HasSubstr("line 1: 'W29' is not of the mersenne form"));
+}
+
 TEST_F(Claims, UnreadableInputNamesTheLineAndTheCause) {
   EXPECT_THAT(complaint("11,23\n23,4x7\n"), HasSubstr("line 2: factor or k '4x7'"));
   EXPECT_THAT(complaint("11,23\n86,000,063,360\n"), HasSubstr("line 2: 4 fields"));
   EXPECT_THAT(complaint("11," + std::string(1001, '7')), HasSubstr("more than 1000 digits"));
-  EXPECT_THAT(complaint(kNoFactorJson + kNoFactorJson.substr(0, 99)), HasSubstr("line 2: "));
-  EXPECT_THAT(complaint(kNoFactorJson + kNoFactorJson.substr(99)), HasSubstr("line 2: "));
   EXPECT_THAT(complaint(replaced(kNoFactorJson, ",", ";")), HasSubstr("not valid JSON"));
   EXPECT_THAT(complaint(replaced(kNoFactorJson, "\"NF\"", "\"F\"")), HasSubstr("status 'F'"));
   EXPECT_THAT(complaint(replaced(kNoFactorJson, "TF", "TF.")), HasSubstr("needs the worktype TF"));

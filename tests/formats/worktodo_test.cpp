@@ -3,7 +3,9 @@
 #include <csignal>
 #include <thread>
 
+#include "formats/gimps/result_text.h"
 #include "formats/gimps/work_folder.h"
+#include "formats/gimps/work_line.h"
 #include "tests/support/file_fixtures.h"
 
 namespace bydiv {
@@ -66,13 +68,26 @@ TEST(WorktodoText, NamesTheLineAndTheCauseOfAFault) {
   for (const auto& [line, cause] : std::map<std::string, std::string>{
            {"Factor=18705,1,40", "18705 is not prime"},
            {"Factor=100003,40,40", "is empty"},
-           {"Factor=100003,1,129", "too large"},
+           {"Factor=100003,1,257", "too large"},
            {"Factor=100003,-1,40", "negative"},
            {"Factor=100003", "expected Factor="},
            {"Factor=", "expected Factor="},
            {"Factor 100003,1,40", "must start with Factor="},
            {"\"Factor=100003,1,40\"", "outside any quotes"},
            {"Factor=100003,0", "add the upper level"},
+           {"Factor=W2,1,9", "2 is not an odd prime"},
+           {"Factor=W29,1,20,\"233\"", "233 does not divide W29"},
+           {"Factor=W29,1,20,\"3\"", "3 does not divide W29"},
+           {"MMFactor=11,1,100", "2^11 - 1 is not prime"},
+           {"MMFactor=127,180", "expected MMFactor="},
+           {"MMFactor=127,180,179", "is empty"},
+           {"MMFactor=127,1,2^129", "too large: the limit is"},
+           {"MMFactor 127,179,180", "must start with MMFactor="},
+           {"FermatFactor=33,9,8", "is empty"},
+           {"FermatFactor=1,1,9", "n must be from 2 to 255"},
+           {"FermatFactor=256,1,9", "n must be from 2 to 255"},
+           {"FermatFactor=250,1,64", "the limit is 63"},
+           {"FermatFactor=33,1,000,2,000", "thousands separators"},
            {"Factor=N/A,100003,0 new", "add the upper level"},
            {"Factor=100003,1 40", "expected Factor="},
            {"Factor=100,003,1,40", "no thousands separators"},
@@ -92,6 +107,51 @@ TEST(WorktodoText, NamesTheLineAndTheCauseOfAFault) {
                 ElementsAre(AllOf(HasSubstr("w.txt, line 2: "), HasSubstr(cause))));
     EXPECT_EQ(worktodo.assignments.size(), 1U);
   }
+}
+
+TEST(WorktodoText, ReadsTheLinesOfOtherForms) {
+  const auto block = [](std::string_view line, Form form = {}) {
+    return parse_work_line(line, form).value().block();
+  };
+  const auto k = [](u256 first, u256 last) { return Range{Range::Axis::kK, {first, last}}; };
+  const Block wagstaff{Exponents::one(29), Range::bits(1, 20), Form::kWagstaff};
+  EXPECT_EQ(block("Factor=29,1,20", Form::kWagstaff), wagstaff);
+  EXPECT_EQ(block("Factor=N/A,w29,1,20,\"59\""), wagstaff);
+  EXPECT_EQ(block("Factor=M29,1,20", Form::kWagstaff).form, Form::kMersenne);
+  EXPECT_EQ(block("MMFactor=127,179,180"),
+            (Block{Exponents::one(127), Range::bits(179, 180), Form::kDoubleMersenne}));
+  EXPECT_EQ(block("MMFactor=127,0,100").range, k(1, 100));
+  EXPECT_EQ(block("mmfactor = MM127, 1e2, 2e2 // note").range, k(100, 200));
+  EXPECT_EQ(block("MMFactor=31,1,70000"), (Block{Exponents::one(2147483647), k(1, 70000)}));
+  EXPECT_EQ(block("FermatFactor=33,5460e9,5.47T"),
+            (Block{Exponents::one(33), k(5460000000000, 5470000000000), Form::kFermat}));
+  EXPECT_EQ(block("FermatFactor=7,1,100").range, k(1, 100));
+  EXPECT_EQ(parse_worktodo("Factor=31,1,40\nFactor=W31,1,40\nMMFactor=31,1,40\n"
+                           "FermatFactor=31,1,40\nFermatFactor=31,1,41\nFermatFactor=31,1,41\n",
+                           "w")
+                .assignments.size(),
+            5U);
+}
+
+TEST(ResultLines, OtherFormsAreWrittenInWords) {
+  const auto result = [](std::string_view line, const std::vector<u256>& factors, bool complete) {
+    ResultLine made =
+        make_result(parse_work_line(line).value(), factors, complete, {}, {"a,\n", "b"});
+    made.version = "9";
+    return made;
+  };
+  const std::string start = "[1970-01-01 00:00:00] UID: a_\\x0a/b, ";
+  EXPECT_THAT(format_result_text(result("Factor=W29,1,20,\"59\"", {59}, true)),
+              ElementsAre(start + "W29 has a factor: 59 [TF:1:20:bydiv 9]",
+                          start + "found 1 factor for W29 from 2^1 to 2^20 [bydiv 9]"));
+  EXPECT_THAT(
+      format_result_text(result("FermatFactor=7,1,9", {641}, false)),
+      ElementsAre(
+          start + "F5 has a factor: 641 [TF:k=1:9*:bydiv 9]",
+          start + "found 1 factor for k*2^7+1 in k range: 1 to 9 (partially tested) [bydiv 9]"));
+  EXPECT_THAT(format_result_text(result("MMFactor=31,1,1000", {}, true)),
+              ElementsAre(start + "no factor for MM31 in k range: 1 to 1000 [bydiv 9]"));
+  EXPECT_THROW((void)format_result(result("MMFactor=31,1,40", {}, true)), std::logic_error);
 }
 
 TEST(ResultLines, ChecksumsMatchThePublishedOnes) {
@@ -157,7 +217,7 @@ TEST(ResultLines, AFalseKnownFactorIsNotRepeatedAndHidesNothing) {
 class Folder : public FolderTest {
  protected:
   void work_through(const WorkFolder::StepObserver& after_step = [] {}) const {
-    WorkFolder folder(path("worktodo.txt"), false, {}, after_step);
+    WorkFolder folder(path("worktodo.txt"), Form(), false, {}, after_step);
     for (Worktodo todo; !(todo = folder.read()).assignments.empty();) {
       folder.finish({result_for(todo.assignments.front())});
     }
@@ -216,6 +276,24 @@ TEST_F(Folder, AKillAtAnyStepLeavesOneResultAndNoWorkLine) {
   EXPECT_GT(step, 15);
 }
 
+TEST_F(Folder, OtherFormsGetOneResultEachInTheirOwnFile) {
+  std::string text;
+  for (const char* line : {"Factor=W1000003,1,40", "MMFactor=31,1,40", "FermatFactor=33,1,9"}) {
+    text += format_result_text(result_for(parse_work_line(line).value())).at(0) + '\n';
+  }
+  for (int step = 0, killed = 1; killed != 0; ++step) {
+    std::filesystem::remove(path("results.json.txt"));
+    std::filesystem::remove(path("results.txt"));
+    write("worktodo.txt",
+          "Factor=W1000003,1,40\nFactor=1000003,1,40\nMMFactor=31,1,40\nFermatFactor=33,1,9\n");
+    killed = killed_at_step(step) ? 1 : 0;
+    work_through();
+    EXPECT_EQ(read("results.json.txt"), second_result_) << step;
+    EXPECT_EQ(read("results.txt"), text) << step;
+    EXPECT_EQ(read("worktodo.txt"), "") << step;
+  }
+}
+
 TEST_F(Folder, AResultCutShortIsWrittenAgainWhole) {
   for (const size_t length :
        {size_t{1}, size_t{150}, first_result_.size() - 2, first_result_.size() - 1}) {
@@ -243,7 +321,7 @@ TEST_F(Folder, DeeplyNestedResultsArePassedOverLikeOtherDamage) {
 }
 
 TEST_F(Folder, ALineInsertedDuringARunIsKept) {
-  WorkFolder folder(write("worktodo.txt", "Factor=100003,1,40\n"), false, {});
+  WorkFolder folder(write("worktodo.txt", "Factor=100003,1,40\n"), Form(), false, {});
   const Assignment running = folder.read().assignments.at(0);
   write("worktodo.txt", "Factor=1000003,1,40\nFactor=100003,1,40\n");
   folder.finish({result_for(running)});
@@ -257,7 +335,7 @@ TEST_F(Folder, AnotherProgramsLockIsAwaitedAndNeverBroken) {
     write("worktodo.txt", "Factor=100003,1,40\n");
     std::stop_source stop;
     {
-      WorkFolder folder(path("worktodo.txt"), false, stop.get_token());
+      WorkFolder folder(path("worktodo.txt"), Form(), false, stop.get_token());
       write(lock, "");
       stop.request_stop();
       EXPECT_THAT(
@@ -278,11 +356,12 @@ TEST_F(Folder, AnotherProgramsLockIsAwaitedAndNeverBroken) {
 
 TEST_F(Folder, PeekingReadsBothFilesAndChangesNeither) {
   write("worktodo.add", "Factor=13,1,9\nFactor=11,1,9\n");
-  EXPECT_THAT(peek_worktodo(write("worktodo.txt", "Factor=11,1,9\n"), {}).assignments,
+  EXPECT_THAT(peek_worktodo(write("worktodo.txt", "Factor=11,1,9\n"), Form(), {}).assignments,
               ElementsAre(Assignment{11, 1, 9}, Assignment{13, 1, 9}));
   EXPECT_TRUE(exists("worktodo.add"));
-  EXPECT_THAT(refusal([&] { (void)peek_worktodo(path("absent.txt"), {}); }), HasSubstr("no such"));
-  EXPECT_THAT(refusal([&] { (void)peek_worktodo(write("wide.txt", "\xFF\xFE"), {}); }),
+  EXPECT_THAT(refusal([&] { (void)peek_worktodo(path("absent.txt"), Form(), {}); }),
+              HasSubstr("no such"));
+  EXPECT_THAT(refusal([&] { (void)peek_worktodo(write("wide.txt", "\xFF\xFE"), Form(), {}); }),
               HasSubstr("UTF-16"));
 }
 

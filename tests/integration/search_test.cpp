@@ -213,7 +213,7 @@ TEST_F(Search, BadInputExitsTwoWithItsCause) {
            {"11 --bits 1:9 --device tpu", "tpu"},
            {"11 --bits 1:9 --format xml", "xml"},
            {"11 --bits 1:9 --colour", "no option --colour"},
-           {"11 23 29 --bits 1:9", "'23' was not expected: join a list with commas"},
+           {"11 23 29 --bits 1:9", "try: bydiv search 11,23,29 --bits 1:9"},
            {"--exponents-file absent.txt --bits 1:9", "absent.txt"},
            {"11 --bits 1:9 --db absent/x.db", "absent/x.db"},
            {"11 --bits 1:9 --db text.db", "text.db"},
