@@ -4,14 +4,20 @@ pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
 include(GoogleTest)
 
 # bydiv_test(NAME SOURCES ... LIBRARIES ...): a GoogleTest program, each of its cases a ctest test.
+# With ONE_PROCESS all its cases are one test, so that they can share what is slow to start.
 function(bydiv_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ONE_PROCESS" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   # Tests keep their assertions, and compile faster than they would run optimised.
   target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-UNDEBUG;-O0>")
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main rapidcheck)
-  gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60
-                       PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
+  set(properties LABELS ${name} TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
+  if(arg_ONE_PROCESS)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES ${properties})
+  else()
+    gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 PROPERTIES ${properties})
+  endif()
 endfunction()
 
 add_subdirectory(support)

@@ -40,9 +40,20 @@ Settings read_settings(const Arguments& arguments) {
 void announce_address(Store& store, const Arguments& arguments, Address address) {
   if (address.host == "0.0.0.0" || address.host == "::") address.host = "localhost";
   std::filesystem::path credentials = arguments.text("--credentials");
-  if (!credentials.empty())
+  if (!credentials.empty()) {
     credentials = absolute(credentials).replace_filename("operator.credentials");
+  }
   store.announce(address.text(), credentials);
+}
+
+CommandAccess command_access(const Arguments& arguments, const Address& address) {
+  const std::string text = address.text();
+  const bool everywhere = address.host == "0.0.0.0" || address.host == "::";
+  const std::filesystem::path credentials = arguments.text("--credentials");
+  return {.host = everywhere ? "" : text.substr(0, text.rfind(':')),
+          .port = address.port,
+          .credentials_folder = credentials.empty() ? "" : absolute(credentials).parent_path(),
+          .insecure = credentials.empty() && !is_loopback_host(address.host)};
 }
 
 void run_coordinator(const Arguments& arguments) {
@@ -51,13 +62,14 @@ void run_coordinator(const Arguments& arguments) {
   const CoordinatorOptions options{.database = read_database_path(arguments),
                                    .listener = read_listener(arguments, address),
                                    .settings = read_settings(arguments)};
-  const auto page_options = read_page_options(arguments, options.listener->security);
+  auto page_options = read_page_options(arguments, options.listener->security);
   std::latch signalled(1);
   const std::stop_callback on_signal(stop_on_signals(), [&] { signalled.count_down(); });
   Coordinator coordinator(options);
-  const auto page = serve_page(coordinator, page_options);
   address.port = coordinator.port();
   announce_address(coordinator.store(), arguments, address);
+  if (page_options) page_options->commands = command_access(arguments, address);
+  const auto page = serve_page(coordinator, page_options);
   const bool secure = arguments.given("--credentials");
   spdlog::info("listening on {} {}; the database is {}", address.text(),
                secure ? "with TLS and tokens" : "without TLS or tokens", options.database.string());

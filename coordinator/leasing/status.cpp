@@ -27,10 +27,10 @@ JobStatus job_status(Connection& db, i64 id) {
   status.left = {std::min(status.left.cost, total.cost), std::min(status.left.k, total.k),
                  std::min(status.left.ghz_days, total.ghz_days)};
 
+  // By device, since a worker that was killed and started again has two sessions for a while.
   Query rates = db.query(
-      "SELECT total(session.speed), total(k_rate), total(ghz_days_rate) "
-      "FROM session JOIN device ON device.id = device_id "
-      "WHERE session.id IN (SELECT session_id FROM lease WHERE job_id = ?)",
+      "SELECT total(speed), total(k_rate), total(ghz_days_rate) FROM device "
+      "WHERE id IN (SELECT device_id FROM lease WHERE job_id = ?)",
       id);
   rates.next();
   rates.read(status.rate.cost, status.rate.k, status.rate.ghz_days);

@@ -8,7 +8,7 @@ class GetDepthMapRequest;
 class GetDepthMapResponse;
 }  // namespace v1
 
-// The ledger of prime exponents or, while that is empty, of composite ones, summed into columns.
+// Sums the ledger of one form of number into columns of exponents. Throws InputError.
 void map_depth(Connection& db, const v1::GetDepthMapRequest& request, v1::GetDepthMapResponse& map);
 
 }  // namespace bydiv

@@ -30,7 +30,9 @@ void summarize_jobs(Connection& db, v1::GetOverviewResponse& overview) {
     add(db.column<i64>("SELECT id FROM job WHERE state = ? ORDER BY priority DESC, id LIMIT ?",
                        state, kJobsInTurn));
   }
-  add(db.column<i64>("SELECT id FROM job WHERE +state IN (?, ?) ORDER BY id DESC LIMIT ?",
+  add(
+      db.column<i64>("SELECT id FROM job WHERE +state IN (?, ?) "
+                     "ORDER BY finished_at DESC, id DESC LIMIT ?",
                      JobState::kDone, JobState::kCancelled, kEndedJobs));
 }
 
@@ -87,9 +89,13 @@ void chart_throughput(Connection& db, Seconds now, u32 seconds, v1::GetThroughpu
   }
 }
 
-void look_up_exponent(Connection& db, Seconds now, u64 exponent, v1::GetExponentResponse& answer) {
+void look_up_exponent(Connection& db, Seconds now, const v1::GetExponentRequest& request,
+                      v1::GetExponentResponse& answer) {
+  const Form form = from_proto(request.form()).family();
+  const u64 exponent = request.exponent();
   answer.set_now(now.count());
   answer.set_exponent(exponent);
+  answer.set_name(form.name(exponent));
   answer.set_prime(is_prime(exponent));
 
   v1::ListFactorsRequest factors_wanted;
@@ -98,12 +104,19 @@ void look_up_exponent(Connection& db, Seconds now, u64 exponent, v1::GetExponent
   list_factors(db, factors_wanted, factors);
   *answer.mutable_factors() = factors.factors();
 
-  v1::ListCoverageRequest coverage_wanted;
-  *coverage_wanted.mutable_exponents() = factors_wanted.exponents();
-  coverage_wanted.set_composite(!answer.prime());
-  v1::ListCoverageResponse coverage;
-  list_coverage(db, coverage_wanted, coverage);
-  *answer.mutable_coverage() = coverage.runs().at(0);
+  const auto coverage_in = [&](Form ledger) {
+    v1::ListCoverageRequest wanted;
+    *wanted.mutable_exponents() = factors_wanted.exponents();
+    set_form(ledger, &wanted);
+    v1::ListCoverageResponse coverage;
+    list_coverage(db, wanted, coverage);
+    return coverage.runs().empty() ? v1::CoverageRun() : coverage.runs(0);
+  };
+  const bool mersenne = form == Form::kMersenne;
+  *answer.mutable_coverage() = coverage_in(mersenne && !answer.prime() ? Form::kComposite : form);
+  if (mersenne && answer.prime()) {
+    *answer.mutable_composite_coverage() = coverage_in(Form::kComposite);
+  }
 }
 
 }  // namespace bydiv

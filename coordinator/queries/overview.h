@@ -5,6 +5,7 @@
 
 namespace bydiv {
 namespace v1 {
+class GetExponentRequest;
 class GetExponentResponse;
 class GetOverviewResponse;
 class GetThroughputResponse;
@@ -15,6 +16,7 @@ void make_overview(Connection& db, Seconds now, v1::GetOverviewResponse& overvie
 
 void chart_throughput(Connection& db, Seconds now, u32 seconds, v1::GetThroughputResponse& chart);
 
-void look_up_exponent(Connection& db, Seconds now, u64 exponent, v1::GetExponentResponse& answer);
+void look_up_exponent(Connection& db, Seconds now, const v1::GetExponentRequest& request,
+                      v1::GetExponentResponse& answer);
 
 }  // namespace bydiv

@@ -44,7 +44,7 @@ void add_result_service(ServiceTable& table, Lane& lane, Scheduler& scheduler) {
   });
   read(&Service::RequestGetDepthMap, map_depth);
   read(&Service::RequestGetExponent, [&](Connection& db, const auto& request, auto& response) {
-    look_up_exponent(db, scheduler.now(), request.exponent(), response);
+    look_up_exponent(db, scheduler.now(), request, response);
   });
 }
 

@@ -116,10 +116,16 @@ void Query::take(u256& value) {
   }
   std::string_view text = column.getText();
   while (text.starts_with('x')) text.remove_prefix(1);
-  absl::uint128 narrow = 0;  // several times quicker, and enough for nearly every number
-  value = absl::SimpleAtoi({text.data(), text.size()}, &narrow)
-              ? u256(static_cast<u128>(narrow))
-              : parse_number(text, "the stored number");
+  // This is several times quicker, and enough for nearly every number.
+  if (absl::uint128 narrow = 0; absl::SimpleAtoi({text.data(), text.size()}, &narrow)) {
+    value = static_cast<u128>(narrow);
+    return;
+  }
+  try {
+    value = parse_number(text, "the stored number");
+  } catch (const InputError& error) {  // it is not the caller who is at fault
+    throw std::runtime_error(std::string("the database is damaged: ") + error.what());
+  }
 }
 
 void Query::take(double& value) { value = prepared_->statement.getColumn(column_++).getDouble(); }

@@ -42,6 +42,11 @@ void add_job_metrics(const v1::GetOverviewResponse& overview, MetricsText& out) 
   out.sample(counts.cancelled(), R"(state="cancelled")");
   out.sample(counts.stalled(), R"(state="stalled")");
 
+  out.family("jobs_paused", "Jobs that are paused. They also count as active or stalled.");
+  out.sample(overview.queue().paused());
+  out.family("queue_time_left_seconds", "The estimated time until no job is active.");
+  if (overview.queue().has_seconds_left()) out.sample(overview.queue().seconds_left());
+
   // Prometheus keeps the label "job" for itself.
   const auto label = [](const v1::Job& job) { return fmt::format(R"(job_id="{}")", job.id()); };
   out.family("job_progress_ratio", "The share of an active job that is done.");
@@ -96,6 +101,8 @@ std::string prometheus_text(const v1::GetOverviewResponse& overview) {
   out.sample(1, metric_label("version", overview.version()));
   out.family("storage_failing", "Whether the last write to the database failed.");
   out.sample(!overview.storage_error().empty());
+  out.family("alarms", "Alarms that no operator has cleared.");
+  out.sample(overview.alarm_count());
   out.family("factors_total", "Factors in the database, found or imported.");
   out.sample(overview.factor_count());
   add_job_metrics(overview, out);

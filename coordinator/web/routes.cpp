@@ -1,14 +1,16 @@
 #include "coordinator/web/routes.h"
 
+#include <google/protobuf/struct.pb.h>
 #include <google/protobuf/util/json_util.h>
 #include <grpcpp/channel.h>
 
 #include <mutex>
 
 #include "common/base/errors.h"
-#include "common/math/numbers.h"
+#include "common/base/time.h"
 #include "coordinator/web/metrics.h"
 #include "coordinator/web/page_files.h"
+#include "coordinator/web/requests.h"
 #include "proto/bydiv/v1/results.grpc.pb.h"
 
 namespace bydiv {
@@ -18,7 +20,7 @@ namespace bydiv {
 class AnswerCache {
  public:
   template <class Compute>
-  std::string get(const PageRoutes::Parameters& key, const Compute& compute) {
+  std::string get(const std::string& key, const Compute& compute) {
     const std::lock_guard lock(mutex_);
     const auto start = std::chrono::steady_clock::now();
     std::erase_if(answers_, [&](const auto& entry) { return entry.second.expires <= start; });
@@ -36,7 +38,7 @@ class AnswerCache {
   };
 
   std::mutex mutex_;
-  std::map<PageRoutes::Parameters, Answer> answers_;
+  std::map<std::string, Answer> answers_;
 };
 
 namespace {
@@ -53,14 +55,14 @@ std::string as_json(const google::protobuf::Message& message) {
   return json;
 }
 
-std::optional<u64> number_parameter(const PageRoutes::Parameters& parameters,
-                                    const std::string& key, std::string_view what,
-                                    u64 max = kMaxU64) {
-  const auto found = parameters.find(key);
-  if (found == parameters.end()) return std::nullopt;
-  std::string_view text = found->second;
-  if (text.starts_with('M') || text.starts_with('m')) text.remove_prefix(1);
-  return static_cast<u64>(parse_number(text, what, max));
+std::string access_json(const CommandAccess& commands) {
+  google::protobuf::Struct access;
+  auto& fields = *access.mutable_fields();
+  fields["host"].set_string_value(commands.host);
+  fields["port"].set_number_value(commands.port);
+  fields["credentials_folder"].set_string_value(commands.credentials_folder);
+  fields["insecure"].set_bool_value(commands.insecure);
+  return as_json(access);
 }
 
 HttpReply page_file(std::string_view name) {
@@ -91,46 +93,41 @@ struct PageRoutes::Api {
 
   v1::GetOverviewResponse overview() { return call(&ResultStub::GetOverview, {}); }
 
-  std::string throughput(const Parameters& parameters) {
-    v1::GetThroughputRequest request;
-    request.set_seconds(static_cast<u32>(
-        number_parameter(parameters, "seconds", "period", ~u32{0}).value_or(3600)));
-    return as_json(call(&ResultStub::GetThroughput, request));
+  v1::GetExponentResponse look_up(const LookUp& wanted) {
+    if (wanted.fermat_number.empty()) return call(&ResultStub::GetExponent, wanted.request);
+    v1::GetExponentResponse answer;
+    answer.set_name(wanted.fermat_number);
+    answer.set_now(unix_time().count());
+    return answer;
   }
 
-  std::string map(const Parameters& parameters) {
-    v1::GetDepthMapRequest request;
-    if (const auto first = number_parameter(parameters, "first", "exponent"))
-      request.set_first(*first);
-    if (const auto last = number_parameter(parameters, "last", "exponent")) request.set_last(*last);
-    return as_json(call(&ResultStub::GetDepthMap, request));
-  }
-
-  std::string exponent(const Parameters& parameters) {
-    v1::GetExponentRequest request;
-    request.set_exponent(number_parameter(parameters, "p", "exponent").value_or(0));
-    return as_json(call(&ResultStub::GetExponent, request));
-  }
-
-  std::optional<std::string> json(const std::string& path, const Parameters& parameters) {
-    if (path == "/api/overview") return overviews.get({}, [&] { return as_json(overview()); });
-    if (path == "/api/map") return maps.get(parameters, [&] { return map(parameters); });
-    if (path == "/api/throughput") {
-      return charts.get(parameters, [&] { return throughput(parameters); });
+  std::optional<std::string> json(const std::string& path, const Parameters& given) {
+    const auto cached = [&](AnswerCache& cache, auto method, const auto& request) {
+      return cache.get(request.SerializeAsString(), [&] { return as_json(call(method, request)); });
+    };
+    if (path == "/api/overview") {
+      return cached(overviews, &ResultStub::GetOverview, v1::GetOverviewRequest());
     }
-    if (path == "/api/exponent") return exponent(parameters);
+    if (path == "/api/map") return cached(maps, &ResultStub::GetDepthMap, map_request(given));
+    if (path == "/api/throughput") {
+      return cached(charts, &ResultStub::GetThroughput, throughput_request(given));
+    }
+    if (path == "/api/exponent") return as_json(look_up(look_up_request(given)));
+    if (path == "/api/access") return access;
     return std::nullopt;
   }
 
   std::unique_ptr<ResultStub> stub;
+  std::string access;
   AnswerCache overviews;
   AnswerCache maps;
   AnswerCache charts;
 };
 
-PageRoutes::PageRoutes(const std::shared_ptr<grpc::Channel>& channel)
+PageRoutes::PageRoutes(const std::shared_ptr<grpc::Channel>& channel, const CommandAccess& commands)
     : api_(std::make_unique<Api>()) {
   api_->stub = v1::ResultService::NewStub(channel);
+  api_->access = access_json(commands);
 }
 
 PageRoutes::~PageRoutes() = default;

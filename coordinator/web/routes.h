@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "coordinator/web/command_access.h"
 #include "coordinator/web/http_server.h"
 
 namespace grpc {
@@ -17,7 +18,7 @@ class PageRoutes {
  public:
   using Parameters = HttpRequest::Parameters;
 
-  explicit PageRoutes(const std::shared_ptr<grpc::Channel>& channel);
+  PageRoutes(const std::shared_ptr<grpc::Channel>& channel, const CommandAccess& commands);
   ~PageRoutes();
 
   // A fault becomes a status, with its cause as the body.

@@ -76,7 +76,7 @@ void check_page_options(const PageOptions& options) {
 }
 
 StatusPage::StatusPage(const std::shared_ptr<grpc::Channel>& channel, PageOptions options)
-    : routes_(std::make_unique<PageRoutes>(channel)) {
+    : routes_(std::make_unique<PageRoutes>(channel, options.commands)) {
   check_page_options(options);
   if (is_loopback_host(options.host)) options.security.reset();
   const std::string host =

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "coordinator/service/coordinator.h"
+#include "coordinator/web/command_access.h"
 
 namespace bydiv {
 
@@ -20,6 +21,7 @@ struct PageOptions {
   std::optional<Security> security = {};
   // Allows any host without `security`, and requests that name any host.
   bool insecure = false;
+  CommandAccess commands = {};
 };
 
 // Throws InputError if the address is not allowed.

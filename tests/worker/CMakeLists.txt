@@ -1,6 +1,6 @@
 bydiv_test(worker_test
   SOURCES slicer_test.cpp worker_test.cpp
-  LIBRARIES bydiv_worker)
+  LIBRARIES bydiv_coordinator bydiv_harness bydiv_worker)
 
 add_subdirectory(bench)
 add_subdirectory(self_test)

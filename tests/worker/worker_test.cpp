@@ -1,20 +1,25 @@
+// The worker against a real coordinator in the same process, with an engine that misbehaves.
 #include "worker/worker.h"
 
 #include <gmock/gmock.h>
 
-#include <atomic>
 #include <future>
 #include <latch>
+#include <thread>
 
+#include "client/operator_client.h"
 #include "common/base/errors.h"
+#include "coordinator/service/coordinator.h"
+#include "proto/convert.h"
+#include "tests/support/harness.h"
 #include "tests/worker/fakes.h"
+#include "tests/worker/tapped_link.h"
 #include "worker/self_test.h"
-#include "worker/slicer.h"
 
 namespace bydiv::worker {
 namespace {
 
-using State = ScriptedLink::State;
+using test::wait_until;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
@@ -24,42 +29,30 @@ constexpr int kWorkLevel = 9;
 bool is_work(const Task& task) { return task.witness_bits == kWorkLevel; }
 
 // Its factors lie at k = 3 and k = 16.
-Offer lease_of(i64 id, u256 first_k, u256 last_k) {
-  return {id,
-          1,
-          {{Exponents::one(138336113), {Range::Axis::kK, {first_k, last_k}}},
-           Method::kLadder,
-           kWorkLevel}};
+Block k_from(u64 first, u64 last) {
+  return {Exponents::one(138336113), {Range::Axis::kK, {first, last}}};
 }
 
-Offer endless_lease(i64 id) { return lease_of(id, 1, u256{1} << 60); }
+Block endless_block() { return k_from(1, u64{1} << 60); }
 
-Findings direct_search(const Task& task) {
-  return make_cpu_engine({.threads = 1})->search(task, Arithmetic::kInteger);
-}
-
-// The sum of a lease's reports.
-Report total_of(const State& state, i64 lease) {
-  Report total;
-  for (const Report& report : state.reports) {
-    if (report.lease != lease) continue;
-    if (report.searched) {
-      total.searched = {total.searched.value_or(*report.searched).first, report.searched->last};
-    }
-    append_findings(total.findings, report.findings);
-    total.ending = report.ending;
-    total.error = report.error;
-  }
-  sort_findings(total.findings);
-  return total;
+Findings direct_search(const Block& block) {
+  return make_cpu_engine({.threads = 1})
+      ->search({block, Method::kLadder, kWorkLevel}, Arithmetic::kInteger);
 }
 
 class WorkerTest : public testing::Test {
  protected:
   ~WorkerTest() override { stop_.request_stop(); }
 
-  void start(std::deque<Offer> leases, const std::vector<HookedEngine::Hook>& hooks) {
-    link_ = std::make_shared<ScriptedLink>(std::move(leases));
+  u64 submit(const Block& block, bool stop_at_first = false) {
+    const JobSpec spec{.block = block,
+                       .method = Method::kLadder,
+                       .stop_at_first = stop_at_first,
+                       .witness_bits = kWorkLevel};
+    return client_.submit({spec}).job().id();
+  }
+
+  void start_devices(const std::vector<HookedEngine::Hook>& hooks) {
     std::vector<std::unique_ptr<SearchEngine>> engines;
     engines.reserve(hooks.size());
     for (const auto& hook : hooks) engines.push_back(std::make_unique<HookedEngine>(hook));
@@ -68,114 +61,125 @@ class WorkerTest : public testing::Test {
   }
 
   // One device, which calls `after_slice` with the number of each slice of work, from 1.
-  void start(
-      std::deque<Offer> leases, const std::function<void(int)>& after_slice = [](int) {}) {
-    start(std::move(leases),
-          {[after_slice, slices = 0](const Task& task, Arithmetic, Findings&) mutable {
-            if (is_work(task)) after_slice(++slices);
-          }});
+  void start(const std::function<void(int)>& after_slice = [](int) {}) {
+    start_devices({[after_slice, slices = 0](const Task& task, Arithmetic, Findings&) mutable {
+      if (is_work(task)) after_slice(++slices);
+    }});
   }
 
-  void expect_searched_in_full(const Offer& lease) {
-    const Report total = total_of(link_->state(), lease.lease);
-    EXPECT_EQ(total.searched, extent(lease.task.block, lease.cut));
-    EXPECT_EQ(total.findings, direct_search(lease.task));
+  std::string stored(const std::string& query) { return test::sql(folder_, "a.db", query); }
+
+  void expect_searched_in_full(u64 id, const Block& block) {
+    const Findings expected = direct_search(block);
+    const v1::Job job = client_.status().jobs(static_cast<int>(id) - 1);
+    EXPECT_EQ(job.state(), v1::Job::STATE_DONE);
+    EXPECT_EQ(job.witness_count(), expected.witnesses.size());
+    EXPECT_EQ(from_proto(client_.job_factors(id, "").factors()), expected.factors);
   }
 
+  test::TempDir folder_;
+  Coordinator coordinator_{
+      {.database = folder_ / "a.db", .settings = {.report = Seconds(0.2), .audit_rate = 0}}};
+  Connection connection_{coordinator_.channel()};
+  OperatorClient client_{connection_};
+  std::shared_ptr<TappedLink> link_ = std::make_shared<TappedLink>(connection_);
   Options options_{
       .name = "test", .program_version = "test", .exit_when_idle = true, .slice = Seconds(0.02)};
   std::stop_source stop_;
-  std::shared_ptr<ScriptedLink> link_;
   std::future<void> done_;
 };
 
-TEST_F(WorkerTest, ReportsEveryLeaseInFullAndSignsOff) {
-  const Offer sweep{
-      3, 2, {{{{1000, 3000}}, Range::bits(1, 26)}, Method::kLadder, kWorkLevel}, Cut::kExponents};
-  const std::deque leases{lease_of(1, 1, 2'000'000), lease_of(2, 7, 7), sweep};
-  start(leases);
+TEST_F(WorkerTest, SearchesEveryJobInFullAndSignsOff) {
+  const Block blocks[] = {
+      k_from(1, 2'000'000), k_from(3'000'007, 3'000'007), {{{1000, 3000}}, Range::bits(1, 26)}};
+  for (const Block& block : blocks) submit(block);
+  start();
   done_.get();
-  for (const Offer& lease : leases) expect_searched_in_full(lease);
-  EXPECT_EQ(total_of(link_->state(), 1).findings.factors.size(), 2U);
-  EXPECT_TRUE(link_->state().signed_off);
+  for (u64 job = 1; const Block& block : blocks) expect_searched_in_full(job++, block);
+  EXPECT_EQ(stored("SELECT new_factors FROM jobs WHERE id = 1"), "2");
+  EXPECT_EQ(client_.status().devices(0).state(), v1::Device::STATE_OFFLINE);
 }
 
 TEST_F(WorkerTest, FetchesAheadAndSearchesOnThroughAnOutage) {
   std::latch second_lease_searched(1);
-  const std::deque leases{lease_of(1, 1, 20), lease_of(2, 21, 40)};
-  start(leases, [&](int slice) {
-    if (slice == 2) return second_lease_searched.count_down();
-    EXPECT_TRUE(link_->await([](const State& state) { return state.wanted.size() == 2; }));
-    link_->edit([](State& state) { state.down = true; });
+  submit(k_from(1, 20));
+  submit(k_from(21, 40));
+  start([&](int slice) {
+    if (slice == 2) second_lease_searched.count_down();
+    if (slice > 1) return;
+    EXPECT_TRUE(wait_until([&] { return stored("SELECT count(*) FROM lease") == "2"; }));
+    link_->down = true;
   });
   second_lease_searched.wait();
-  ASSERT_TRUE(link_->await([](const State& state) { return state.failed_calls >= 3; }));
-  link_->edit([](State& state) { state.down = false; });
+  ASSERT_TRUE(wait_until([&] { return link_->failed_calls >= 3; }));
+  link_->down = false;
   done_.get();
-  for (const Offer& lease : leases) expect_searched_in_full(lease);
+  expect_searched_in_full(1, k_from(1, 20));
+  expect_searched_in_full(2, k_from(21, 40));
 }
 
 TEST_F(WorkerTest, GivesUpOnALongOutageIfAskedTo) {
   options_.give_up = Seconds(0.1);
-  start({lease_of(1, 1, 20)}, [&](int) { link_->edit([](State& state) { state.down = true; }); });
+  submit(k_from(1, 20));
+  start([&](int) { link_->down = true; });
   EXPECT_THAT([&] { done_.get(); }, ThrowsMessage<CallError>(HasSubstr("is down")));
 }
 
 TEST_F(WorkerTest, AStopReportsThePrefixAndHandsBackTheRest) {
-  start({endless_lease(1)}, [&](int slice) {
+  submit(endless_block());
+  start([&](int slice) {
     if (slice == 3) stop_.request_stop();
   });
   done_.get();
-  const Report total = total_of(link_->state(), 1);
-  EXPECT_EQ(total.ending, Report::Ending::kReleased);
-  const Interval<u256> prefix = total.searched.value_or(Interval<u256>{1, 1});
-  EXPECT_EQ(total.findings, direct_search(lease_of(1, 1, prefix.last).task));
-  EXPECT_EQ(total.findings.factors.size(), 2U);
+  EXPECT_EQ(link_->reports().back().ending, Report::Ending::kReleased);
+  EXPECT_EQ(stored("SELECT count(*) FROM lease"), "0");
+  const Block prefix = k_from(1, std::stoull(stored("SELECT range_last FROM coverage")));
+  EXPECT_EQ(stored("SELECT witness_count FROM jobs"),
+            std::to_string(direct_search(prefix).witnesses.size()));
+  EXPECT_EQ(stored("SELECT count(*) FROM factors"), "2");
 }
 
 TEST_F(WorkerTest, LeavesALeaseThatWasCutShortOrClosed) {
-  start({endless_lease(1), endless_lease(2)});
-  const auto reported = [](i64 id) {
-    return [id](const State& state) { return total_of(state, id).searched.has_value(); };
-  };
-  ASSERT_TRUE(link_->await(reported(1)));
-  link_->edit([](State& state) { state.wanted[1].last = state.wanted[1].first + 1000; });
-  ASSERT_TRUE(link_->await(reported(2)));
-  link_->edit([](State& state) { state.wanted.erase(2); });
+  submit(endless_block(), /*stop_at_first=*/true);
+  const u64 cancelled = submit(k_from(u64{1} << 40, u64{1} << 60));
+  start();
+  ASSERT_TRUE(
+      wait_until([&] { return stored("SELECT witness_count FROM jobs WHERE id = 2") != "0"; }));
+  (void)client_.cancel(cancelled);
   done_.get();
-  EXPECT_TRUE(link_->state().wanted.empty());
+  EXPECT_EQ(stored("SELECT group_concat(state) FROM jobs"), "done,cancelled");
+  EXPECT_EQ(stored("SELECT count(*) FROM lease"), "0");
 }
 
 TEST_F(WorkerTest, RegistersAgainAndKeepsItsFactorsWhenItsSessionIsGone) {
-  start({endless_lease(1)}, [&](int slice) {
+  const u64 job = submit(endless_block());
+  start([&](int slice) {
     if (slice > 1) return;
-    link_->edit([](State& state) {
-      state.session = 0;
-      state.wanted.clear();
-    });
+    (void)client_.cancel(job);                         // or the factors would be found again
+    stored("DELETE FROM lease; DELETE FROM session");  // as in a restored backup
   });
   done_.get();
-  EXPECT_EQ(link_->state().registrations, 2);
-  EXPECT_EQ(total_of(link_->state(), 1).findings.factors.size(), 2U);
+  EXPECT_EQ(link_->registrations, 2);
+  EXPECT_EQ(stored("SELECT count(*) FROM factors"), "2");
+  EXPECT_EQ(stored("SELECT count(*) FROM coverage"), "0");
 }
 
 TEST_F(WorkerTest, AFaultIsReportedAndClaimsNothing) {
-  start({lease_of(1, 1, 1000)}, [](int) { throw DeviceError("illegal address"); });
+  submit(k_from(1, 1000));
+  start([](int) { throw DeviceError("illegal address"); });
   EXPECT_THAT([&] { done_.get(); }, ThrowsMessage<DeviceError>(HasSubstr("illegal address")));
-  const Report total = total_of(link_->state(), 1);
-  EXPECT_EQ(total.ending, Report::Ending::kFailed);
-  EXPECT_EQ(total.error, "illegal address");
-  EXPECT_FALSE(total.searched);
+  EXPECT_EQ(stored("SELECT last_error FROM piece"), "illegal address");
+  EXPECT_EQ(stored("SELECT count(*) FROM coverage"), "0");
 }
 
 TEST_F(WorkerTest, AHungDeviceShowsNoProgressAndEndsTheWorker) {
   options_.hang_limit = Seconds(3);
-  start({lease_of(1, 1, 1000)}, [](int) { std::this_thread::sleep_for(std::chrono::hours(1)); });
+  submit(k_from(1, 1000));
+  start([](int) { std::this_thread::sleep_for(std::chrono::hours(1)); });
   EXPECT_THAT([&] { done_.get(); }, ThrowsMessage<DeviceError>(HasSubstr("hangs")));
-  const State state = link_->state();
-  ASSERT_GE(state.reports.size(), 2U);
-  for (const Report& report : state.reports) EXPECT_EQ(report.slices, 0U);
-  EXPECT_EQ(state.reports.back().ending, Report::Ending::kFailed);
+  ASSERT_GE(link_->reports().size(), 2U);
+  for (const Report& report : link_->reports()) EXPECT_EQ(report.slices, 0U);
+  EXPECT_THAT(stored("SELECT last_error FROM piece"), HasSubstr("hangs"));
 }
 
 TEST_F(WorkerTest, ADeviceThatMissesAKnownFactorGetsNoWorkAndTheOthersCarryOn) {
@@ -185,11 +189,12 @@ TEST_F(WorkerTest, ADeviceThatMissesAKnownFactorGetsNoWorkAndTheOthersCarryOn) {
       findings.factors.clear();
     }
   };
-  start({lease_of(1, 1, 1000)}, {blind, [](const Task&, Arithmetic, Findings&) {}});
+  submit(k_from(1, 1000));
+  start_devices({blind, [](const Task&, Arithmetic, Findings&) {}});
   EXPECT_THAT([&] { done_.get(); },
               ThrowsMessage<DeviceError>(HasSubstr("missed the factor 705640111241611518359")));
-  EXPECT_EQ(link_->state().registrations, 1);
-  expect_searched_in_full(lease_of(1, 1, 1000));
+  EXPECT_EQ(link_->registrations, 1);
+  expect_searched_in_full(1, k_from(1, 1000));
 }
 
 TEST(SelfTest, CatchesOneDroppedHitInAnyCase) {

@@ -194,6 +194,9 @@ SELECT NULL, finished_at, 'results.json.txt', form, axis, exponent_first, expone
 FROM job WHERE assigned AND state = 1;
 )sql";
 
+// For the status page's latest jobs.
+constexpr char kPageIndexes[] = "CREATE INDEX job_by_end ON job (finished_at);";
+
 // Lines of work files, and their results.
 constexpr char kResultLineTables[] = R"sql(
 )sql";
@@ -291,8 +294,8 @@ void convert_rows_of_version_1(Connection& db) { correct_ledger(db); }
 
 Migration version_2() {
   const std::string script = std::string(kFormColumns) + kLedgerTables + kLatticeTables +
-                             kSteeringTables + kDisproofTables + kResultLineTables + kFormViews +
-                             views_of_all_forms();
+                             kSteeringTables + kDisproofTables + kPageIndexes + kResultLineTables +
+                             kFormViews + views_of_all_forms();
   return {absl::StrReplaceAll(script, {{"{block}", kFormBlockColumns}}), convert_rows_of_version_1};
 }
 

@@ -1,4 +1,4 @@
-# A Secret that holds the three files of `bydiv credentials`. Each pod gets only what it needs.
+# A Secret that holds the files of `bydiv credentials`. Each pod gets only what it needs.
 credentialsSecret: bydiv-credentials
 imagePullSecrets: []
 logFormat: json
@@ -38,7 +38,7 @@ worker:
   runtimeClassName: ""
   priorityClassName: ""
 
-# The status page and /metrics, over HTTPS and for the operator's token.
+# The status page and /metrics, over HTTPS and for a reader's or an operator's token.
 metrics:
   enabled: true
   port: 7468

@@ -90,9 +90,12 @@ TEST_F(StayingUp, AClientRetriesAShortageButNotAMessageThatIsTooLarge) {
 TEST_F(StayingUp, ADamagedRowRaisesAnAlarmAndTheWorkerGivesUpWithTheCause) {
   start_coordinator();
   succeed("submit 11,23,29 --bits 1:10" + remote());
-  query("UPDATE piece SET listed = x'ff'");
-  expect_failure("worker --device cpu --threads 1 --exit-when-idle" + remote(), 1, "damaged");
-  EXPECT_THAT(succeed("status" + remote()), HasSubstr("damaged"));
+  for (const auto& [damage, cause] : {std::pair{"listed = x'ff'", "list is damaged"},
+                                      std::pair{"range_last = 'junk'", "number 'junk'"}}) {
+    query(std::string("UPDATE piece SET ") + damage);
+    expect_failure("worker --device cpu --threads 1 --exit-when-idle" + remote(), 1, cause);
+    EXPECT_THAT(succeed("status --show alarms" + remote()), HasSubstr(cause));
+  }
 }
 
 TEST_F(StayingUp, ThePageRefusesAnEndlessRequest) {

@@ -4,9 +4,9 @@ target_link_libraries(bydiv_browser
   PUBLIC bydiv_harness
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::HTTPLIB)
 
-bydiv_test(web_test
-  SOURCES page_test.cpp
-  LIBRARIES bydiv_browser
+bydiv_test(web_test ONE_PROCESS
+  SOURCES page_test.cpp routes_test.cpp
+  LIBRARIES bydiv_browser fmt::fmt
 )
 
 add_executable(page_timing EXCLUDE_FROM_ALL page_timing.cpp)

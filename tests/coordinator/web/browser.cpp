@@ -9,6 +9,20 @@ namespace bydiv::test {
 
 using nlohmann::json;
 
+namespace {
+
+bool keep_looking(const std::function<bool()>& look) {
+  return wait_until(
+      [&] {
+        if (look()) return true;
+        usleep(50'000);  // each look costs the browser a layout
+        return false;
+      },
+      kPatience / 3);
+}
+
+}  // namespace
+
 HttpReply http(const std::string& origin, const HttpRequest& request) {
   httplib::Client client(origin);
   client.enable_server_certificate_verification(false);
@@ -70,12 +84,53 @@ std::string Browser::element(const std::string& selector) {
 
 void Browser::open(const std::string& url) { command("/url", json{{"url", url}}.dump()); }
 
+void Browser::go_back() { command("/back", "{}"); }
+
+void Browser::reload() { command("/refresh", "{}"); }
+
+void Browser::emulate(const std::string& setting, const std::string& parameters) {
+  command("/goog/cdp/execute",
+          json{{"cmd", "Emulation." + setting}, {"params", json::parse(parameters)}}.dump());
+}
+
 // A window cannot be as narrow as a telephone.
 void Browser::resize(int width, int height) {
   const json metrics{
       {"width", width}, {"height", height}, {"deviceScaleFactor", 1}, {"mobile", false}};
-  command("/goog/cdp/execute",
-          json{{"cmd", "Emulation.setDeviceMetricsOverride"}, {"params", metrics}}.dump());
+  emulate("setDeviceMetricsOverride", metrics.dump());
+}
+
+void Browser::use_dark_colours(bool dark) {
+  const json scheme{{"name", "prefers-color-scheme"}, {"value", dark ? "dark" : "light"}};
+  emulate("setEmulatedMedia", json{{"features", json::array({scheme})}}.dump());
+}
+
+void Browser::set_time_zone(const std::string& name) {
+  emulate("setTimezoneOverride", json{{"timezoneId", name}}.dump());
+}
+
+void Browser::press(const std::vector<std::string>& keys) {
+  json keyboard{{"type", "key"}, {"id", "keyboard"}};
+  for (const std::string& key : keys) {
+    for (const char* type : {"keyDown", "keyUp"}) {
+      keyboard["actions"].push_back({{"type", type}, {"value", key}});
+    }
+  }
+  command("/actions", json{{"actions", json::array({keyboard})}}.dump());
+}
+
+void Browser::tap(const std::string& selector) {
+  const std::string middle = evaluate(
+      "(e => (e.scrollIntoView({block: 'center'}), e = e.getBoundingClientRect(), "
+      "`{\"x\": ${e.x + e.width / 2}, \"y\": ${e.y + e.height / 2}}`))"
+      "(document.querySelector(" +
+      json(selector).dump() + "))");
+  for (const bool down : {true, false}) {
+    const json touch{{"type", down ? "touchStart" : "touchEnd"},
+                     {"touchPoints", down ? json::array({json::parse(middle)}) : json::array()}};
+    command("/goog/cdp/execute",
+            json{{"cmd", "Input.dispatchTouchEvent"}, {"params", touch}}.dump());
+  }
 }
 
 void Browser::click(const std::string& selector) { command(element(selector) + "/click", "{}"); }
@@ -96,12 +151,12 @@ std::string Browser::text(const std::string& selector) {
                   json(selector).dump() + "))");
 }
 
+bool Browser::comes_true(const std::string& expression) {
+  return keep_looking([&] { return evaluate("Boolean(" + expression + ")") == "true"; });
+}
+
 bool Browser::comes_to_show(const std::string& selector, const std::string& wanted) {
-  return wait_until([&] {
-    if (text(selector).find(wanted) != std::string::npos) return true;
-    usleep(100'000);  // each look costs the browser a layout
-    return false;
-  });
+  return keep_looking([&] { return text(selector).find(wanted) != std::string::npos; });
 }
 
 std::string Browser::errors() {
