@@ -14,7 +14,7 @@
 
 namespace bydiv {
 
-struct Connection::State {
+struct RpcConnection::State {
   std::shared_ptr<grpc::ChannelInterface> channel;
   std::string peer = "the coordinator";
   std::string token;
@@ -30,7 +30,7 @@ grpc::ChannelArguments client_channel_arguments() {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);  // http_proxy would capture even localhost
-  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);  // each Connection has its own socket
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);  // each RpcConnection has its own socket
   arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 200);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 5000);
@@ -94,11 +94,11 @@ void set_up_grpc() {
   gpr_set_log_function([](gpr_log_func_args* entry) { spdlog::debug("gRPC: {}", entry->message); });
 }
 
-Connection::Connection(std::shared_ptr<grpc::Channel> channel) : state_(std::make_shared<State>()) {
+RpcConnection::RpcConnection(std::shared_ptr<grpc::Channel> channel) : state_(std::make_shared<State>()) {
   state_->channel = std::move(channel);
 }
 
-Connection::Connection(const std::string& address,
+RpcConnection::RpcConnection(const std::string& address,
                        const std::optional<ClientCredentials>& credentials)
     : state_(std::make_shared<State>()) {
   grpc::ChannelArguments arguments = client_channel_arguments();
@@ -113,11 +113,11 @@ Connection::Connection(const std::string& address,
   state_->peer = "the coordinator at " + address;
 }
 
-const std::shared_ptr<grpc::ChannelInterface>& Connection::channel() const {
+const std::shared_ptr<grpc::ChannelInterface>& RpcConnection::channel() const {
   return state_->channel;
 }
 
-void Connection::call(Seconds timeout, const std::stop_token& stop, const Call& body) const {
+void RpcConnection::call(Seconds timeout, const std::stop_token& stop, const Call& body) const {
   grpc::ClientContext context;
   context.set_deadline(std::chrono::system_clock::now() +
                        std::chrono::duration_cast<std::chrono::microseconds>(timeout));

@@ -52,14 +52,14 @@ class CallError : public std::runtime_error {
 void set_up_grpc();
 
 // Cheap to copy, and thread-safe.
-class Connection {
+class RpcConnection {
  public:
   using Call = std::function<grpc::Status(grpc::ClientContext*)>;
 
   // To a coordinator in this process.
-  explicit Connection(std::shared_ptr<grpc::Channel> channel);
+  explicit RpcConnection(std::shared_ptr<grpc::Channel> channel);
   // To HOST:PORT. It connects at the first call, and again whenever the link breaks.
-  Connection(const std::string& address, const std::optional<ClientCredentials>& credentials);
+  RpcConnection(const std::string& address, const std::optional<ClientCredentials>& credentials);
 
   [[nodiscard]] const std::shared_ptr<grpc::ChannelInterface>& channel() const;
 

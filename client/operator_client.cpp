@@ -92,6 +92,10 @@ void OperatorClient::backup(const std::function<void(std::string_view)>& write) 
   });
 }
 
+v1::MergeUnitsResponse OperatorClient::merge_units(const v1::MergeUnitsRequest& request) const {
+  return unary(&OperatorStub::MergeUnits, request);
+}
+
 void OperatorClient::require_newer_than_0_1(std::string_view feature) const {
   v1::GetStatusRequest request;
   request.set_without_jobs(true);
@@ -113,6 +117,7 @@ void OperatorClient::require_knowledge_of(const Block& block, std::optional<Meth
 
 v1::SubmitResponse OperatorClient::send_job(const Work& work, int priority, bool dry_run) const {
   require_knowledge_of(work.spec.block, work.spec.method);
+  if (work.spec.is_campaign()) require_newer_than_0_1("campaigns");
   v1::SubmitRequest first;
   first.set_priority(priority);
   first.set_dry_run(dry_run);
@@ -134,7 +139,7 @@ v1::SubmitResponse OperatorClient::send_job(const Work& work, int priority, bool
   return response;
 }
 
-void OperatorClient::call(double timeout_seconds, const Connection::Call& body) const {
+void OperatorClient::call(double timeout_seconds, const RpcConnection::Call& body) const {
   try {
     connection_.call(Seconds(timeout_seconds), stop_, body);
   } catch (const CallError& error) {

@@ -22,7 +22,7 @@ struct Work {
 // asked, and otherwise CallError.
 class OperatorClient {
  public:
-  explicit OperatorClient(Connection connection, std::stop_token stop = {})
+  explicit OperatorClient(RpcConnection connection, std::stop_token stop = {})
       : connection_(std::move(connection)), stop_(std::move(stop)) {}
 
   [[nodiscard]] const std::stop_token& stop_token() const { return stop_; }
@@ -45,6 +45,7 @@ class OperatorClient {
   [[nodiscard]] u64 clear_alarms(u64 most) const;
   [[nodiscard]] v1::ListEventsResponse events(const v1::ListEventsRequest& request) const;
   [[nodiscard]] v1::GetFleetReportResponse report(const v1::GetFleetReportRequest& request) const;
+  [[nodiscard]] v1::MergeUnitsResponse merge_units(const v1::MergeUnitsRequest& request) const;
   // These two return how many units or devices they changed.
   [[nodiscard]] u32 retry(u64 job) const;
   [[nodiscard]] u32 lift_quarantine(const std::string& device) const;
@@ -71,9 +72,9 @@ class OperatorClient {
 
  private:
   [[nodiscard]] v1::SubmitResponse send_job(const Work& work, int priority, bool dry_run) const;
-  void call(double timeout_seconds, const Connection::Call& body) const;
+  void call(double timeout_seconds, const RpcConnection::Call& body) const;
 
-  Connection connection_;
+  RpcConnection connection_;
   std::stop_token stop_;
 };
 

@@ -9,11 +9,11 @@ namespace bydiv {
 
 using ResultStub = v1::ResultService::Stub;
 
-template <class Request, class Response>
-using ResultCall = grpc::Status (ResultStub::*)(grpc::ClientContext*, const Request&, Response*);
+template <class Stub, class Request, class Response>
+using PagedCall = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&, Response*);
 
-template <class Request, class Response, class Visit>
-void for_each_page(const OperatorClient& client, ResultCall<Request, Response> method,
+template <class Stub, class Request, class Response, class Visit>
+void for_each_page(const OperatorClient& client, PagedCall<Stub, Request, Response> method,
                    Request request, const Visit& visit) {
   do {
     const Response page = client.unary(method, request);
@@ -23,9 +23,9 @@ void for_each_page(const OperatorClient& client, ResultCall<Request, Response> m
 }
 
 // The same for a request about `exponents`. A long list is asked for in parts.
-template <class Request, class Response, class Visit>
+template <class Stub, class Request, class Response, class Visit>
 void for_each_page_of(const Exponents& exponents, const OperatorClient& client,
-                      ResultCall<Request, Response> method, Request request, const Visit& visit) {
+                      PagedCall<Stub, Request, Response> method, Request request, const Visit& visit) {
   constexpr size_t kPart = 20'000;
   const std::vector<u64>& list = exponents.listed;
   size_t done = 0;

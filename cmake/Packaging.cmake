@@ -7,6 +7,12 @@ install(DIRECTORY docs deploy TYPE DOC USE_SOURCE_PERMISSIONS OPTIONAL
         REGEX "deploy/(archive-toolchain.yml|container|install|make-archive|make-deb)$" EXCLUDE)
 install(FILES deploy/systemd/bydiv-coordinator.service deploy/systemd/bydiv-worker.service
         DESTINATION lib/systemd/system)
+install(FILES deploy/systemd/bydiv-gimps@.service deploy/systemd/bydiv-autoprimenet@.service
+        DESTINATION lib/systemd/user)
+
+# The script that runs AutoPrimeNet registers the computer with this version.
+configure_file(deploy/autoprimenet/bydiv-autoprimenet bydiv-autoprimenet @ONLY)
+install(PROGRAMS ${PROJECT_BINARY_DIR}/bydiv-autoprimenet TYPE BIN)
 
 # The program writes its own man page and completion script.
 set(described ${PROJECT_BINARY_DIR}/described)

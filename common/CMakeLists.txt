@@ -1,7 +1,8 @@
 # Numbers, blocks, the cost model and the verifier.
 bydiv_library(bydiv_common
   SOURCES abilities.cpp
-          assignment.cpp block.cpp
+          assignment.cpp
+          block.cpp
           cost.cpp
           exponent_set.cpp
           form.cpp
@@ -11,6 +12,7 @@ bydiv_library(bydiv_common
           math/numbers.cpp
           math/primality.cpp
           math/u256.cpp
+          proof.cpp
           base/sha256.cpp
           verifier.cpp
           wide_factor.cpp

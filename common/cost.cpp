@@ -230,6 +230,18 @@ bool lattice_is_cheaper(const Block& block) {
          cost(whole_pass(block), Method::kLattice) < kMargin * cost(block, Method::kLadder);
 }
 
+double lattice_saving(const Block& block) {
+  // Among many exponents, only those that take about a unit each are searched one at a time.
+  constexpr double kCostOfExponentAlone = 1e12;
+  constexpr double kBriefestPass = 1e9;  // about a second of one core
+  if (!has_lattice(block.form)) return 1;
+  const Interval<u64> span = block.exponents.span;
+  const Block last = with_exponents(block, Exponents::one(span.last));
+  const double ladder = cost(last, Method::kLadder);
+  if (span.first < span.last && ladder < kCostOfExponentAlone) return 1;
+  return ladder > kBriefestPass && lattice_is_cheaper(last) ? cost(last, Method::kLattice) / ladder : 1;
+}
+
 u256 prefix_last(const Task& task, Cut cut, const Budget& budget) {
   const BlockView whole(task.block);
   const auto fits = [&](u256 last) {

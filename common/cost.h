@@ -19,7 +19,7 @@ namespace bydiv {
 [[nodiscard]] double expected_hits(const Task& task);
 
 // Device time, in units of one k of a long 76-bit search of a 28-bit exponent. A device's speed is
-// cost per second. Only a block with classes costs what the lattice does.
+// cost per second. By the lattice, a block without classes costs a whole pass for each exponent.
 [[nodiscard]] double cost(const Block& block, Method method);
 
 // The size of some work, in each of the three measures above.
@@ -43,6 +43,9 @@ struct Amount {
 
 // Whether a lattice pass can search a block of one exponent, and costs less than the ladder.
 [[nodiscard]] bool lattice_is_cheaper(const Block& block);
+
+// What is left of the ladder's cost for a block if the lattice is used where it wins: 1 if nowhere.
+[[nodiscard]] double lattice_saving(const Block& block);
 
 struct Budget {
   double cost = 0;

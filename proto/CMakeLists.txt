@@ -1,5 +1,5 @@
 # Generated headers are included as "proto/bydiv/v1/NAME.pb.h" and "...NAME.grpc.pb.h".
-set(schemas benchmark operator results types worker)
+set(schemas benchmark export operator results types worker)
 
 set(generated)
 foreach(name IN LISTS schemas)
@@ -28,5 +28,6 @@ target_link_libraries(bydiv_proto_generated PUBLIC gRPC::grpc++ protobuf::libpro
 bydiv_library(bydiv_proto
   SOURCES convert.cpp
           convert_benchmark.cpp
+          convert_proof.cpp
           convert_work.cpp
   PUBLIC bydiv_common bydiv_proto_generated)

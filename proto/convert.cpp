@@ -71,6 +71,8 @@ void to_proto(const Assignment& assignment, v1::GimpsAssignment* out) {
   out->set_bit_lo(assignment.bit_lo);
   out->set_bit_hi(assignment.bit_hi);
   out->set_id(assignment.id);
+  out->set_form(to_proto(assignment.form));
+  if (assignment.k) to_proto(*assignment.k, out->mutable_k());
   out->mutable_known_factors()->Assign(assignment.known_factors.begin(),
                                        assignment.known_factors.end());
 }
@@ -179,9 +181,16 @@ Block from_proto(const v1::Block& message) {
 }
 
 Assignment from_proto(const v1::GimpsAssignment& message) {
-  require(is_prime(message.exponent()), "an assignment's exponent must be prime");
-  require(message.bit_lo() < message.bit_hi() && message.bit_hi() <= kMaxDivisorBits,
-          "an assignment's bit levels must ascend, up to 256");
+  const Form form = from_proto(message.form());
+  require(form != Form::kComposite && (form == Form::kFermat || is_prime(message.exponent())),
+          "an assignment's exponent must be prime");
+  if (message.has_k()) {
+    require(message.bit_lo() == 0 && message.bit_hi() == 0 && form != Form::kMersenne,
+            "a range of k is for other forms than Mersenne's, and in place of the bit levels");
+  } else {
+    require(message.bit_lo() < message.bit_hi() && message.bit_hi() <= kMaxDivisorBits,
+            "an assignment's bit levels must ascend, up to 256");
+  }
   const auto holds_only = [](const std::string& text, const char* characters) {
     return text.find_first_not_of(characters) == std::string::npos;
   };
@@ -197,7 +206,8 @@ Assignment from_proto(const v1::GimpsAssignment& message) {
           static_cast<int>(message.bit_lo()),
           static_cast<int>(message.bit_hi()),
           id,
-          {message.known_factors().begin(), message.known_factors().end()}};
+          {message.known_factors().begin(), message.known_factors().end()},
+ form, message.has_k() ? std::optional(from_proto(message.k())) : std::nullopt};
 }
 
 Task from_proto(const v1::Task& message) {

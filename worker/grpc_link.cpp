@@ -13,7 +13,7 @@ constexpr Seconds kAcquireWait{20};
 
 class GrpcLink final : public Link {
  public:
-  explicit GrpcLink(const Connection& connection)
+  explicit GrpcLink(const RpcConnection& connection)
       : connection_(connection), stub_(connection.channel()) {}
 
   Session open_session(const Registration& identity, const std::stop_token& stop) override {
@@ -72,13 +72,13 @@ class GrpcLink final : public Link {
     return response;
   }
 
-  Connection connection_;
+  RpcConnection connection_;
   Stub stub_;
 };
 
 }  // namespace
 
-std::shared_ptr<Link> make_grpc_link(const Connection& connection) {
+std::shared_ptr<Link> make_grpc_link(const RpcConnection& connection) {
   return std::make_shared<GrpcLink>(connection);
 }
 

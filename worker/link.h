@@ -36,6 +36,6 @@ class Link {
   virtual void close_session(i64 session, Seconds timeout) = 0;
 };
 
-[[nodiscard]] std::shared_ptr<Link> make_grpc_link(const Connection& connection);
+[[nodiscard]] std::shared_ptr<Link> make_grpc_link(const RpcConnection& connection);
 
 }  // namespace bydiv::worker

@@ -13,6 +13,7 @@ namespace bydiv {
 [[nodiscard]] Command bench_command();
 [[nodiscard]] Command cancel_command();
 [[nodiscard]] Command clear_alarms_command();
+[[nodiscard]] Command compact_command();
 [[nodiscard]] Command completion_command();
 [[nodiscard]] Command coordinator_command();
 [[nodiscard]] Command coverage_command();
@@ -20,7 +21,9 @@ namespace bydiv {
 [[nodiscard]] Command drain_command();
 [[nodiscard]] Command events_command();
 [[nodiscard]] Command export_command();
+[[nodiscard]] Command gimps_command();
 [[nodiscard]] Command import_command();
+[[nodiscard]] Command levels_command();
 [[nodiscard]] Command lift_quarantine_command();
 [[nodiscard]] Command manual_command();
 [[nodiscard]] Command pause_command();
@@ -33,6 +36,7 @@ namespace bydiv {
 [[nodiscard]] Command selftest_command();
 [[nodiscard]] Command status_command();
 [[nodiscard]] Command submit_command();
+[[nodiscard]] Command survivors_command();
 [[nodiscard]] Command verify_command();
 [[nodiscard]] Command worker_command();
 
@@ -44,11 +48,11 @@ namespace bydiv {
 // In the order of `bydiv --help`.
 [[nodiscard]] inline std::vector<Command> all_commands() {
   return {
-      search_command(),   coordinator_command(),     worker_command(),       submit_command(),
+      search_command(), gimps_command(), coordinator_command(),     worker_command(),       submit_command(),
       status_command(),   events_command(),          report_command(),       pause_command(),
       resume_command(),   priority_command(),        cancel_command(),       drain_command(),
       retry_command(),    lift_quarantine_command(), clear_alarms_command(), results_command(),
-      coverage_command(), import_command(),          export_command(),       backup_command(),
+      coverage_command(), survivors_command(), levels_command(), import_command(),          export_command(),       backup_command(), compact_command(),
       verify_command(),   credentials_command(),     bench_command(),        selftest_command(),
       manual_command(),   completion_command(),
   };

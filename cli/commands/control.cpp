@@ -1,10 +1,11 @@
-// The commands that change one thing: drain, retry, lift-quarantine and clear-alarms.
+// The commands that change one thing: drain, retry, lift-quarantine, clear-alarms and compact.
 #include <spdlog/spdlog.h>
 
 #include "cli/commands/commands.h"
 #include "cli/output/fleet_status.h"
 #include "cli/running/endpoint.h"
 #include "client/operator_client.h"
+#include "formats/text/times.h"
 
 namespace bydiv {
 namespace {
@@ -61,7 +62,31 @@ void run_clear_alarms(const Arguments& arguments) {
   output.finish();
 }
 
+void run_compact(const Arguments& arguments) {
+  v1::MergeUnitsRequest request;
+  request.set_before(to_unix_time(parse_time(arguments.text("--before"), "--before")));
+  const Endpoint endpoint(read_source(arguments), Endpoint::Access::kChange);
+  const OperatorClient client(endpoint.connection());
+  client.require_newer_than_0_1("compact");
+  u64 saved = 0;
+  for (bool more = true; more;) {
+    const v1::MergeUnitsResponse merged = client.merge_units(request);
+    saved += merged.rows_saved();
+    more = merged.units() > 0;
+  }
+  spdlog::info("units that were merged into their neighbours: {}", saved);
+}
+
 }  // namespace
+
+Command compact_command() {
+  return {"compact",
+          "Merge finished units now, as a coordinator does after 30 days",
+          join({{{"--before", "TIME", "Only units finished before, such as 2026-01-02 (UTC) or 7d", "0s"}},
+                source_options()}),
+          {"bydiv compact --before 7d --coordinator localhost:7467"},
+          run_compact};
+}
 
 Command drain_command() {
   return {"drain",

@@ -18,6 +18,7 @@ namespace {
 v1::ListFactorsRequest read_factor_filters(const Arguments& arguments) {
   v1::ListFactorsRequest request;
   request.set_list_errors(true);
+  request.set_only_new(arguments.given("--new"));
   if (arguments.given("--bits")) {
     // Not read_bits(): imported factors pass 2^256.
     const auto [low, high] = parse_interval(arguments.text("--bits"), "--bits", u256::ones(32));
@@ -65,6 +66,7 @@ void run_results(const Arguments& arguments) {
   const Endpoint source(read_source(arguments), Endpoint::Access::kRead);
   const OperatorClient client(source.connection());
   if (form != Form::kMersenne) client.require_newer_than_0_1("numbers of other forms");
+  if (request.only_new()) client.require_newer_than_0_1("--new");
   if (request.has_job()) require_form_of_job(client, request.job(), wanted);
 
   Output output(read_format(arguments));
@@ -109,6 +111,7 @@ Command results_command() {
               {"--bits", "LO:HI", "Only factors with 2^LO <= q < 2^HI"},
               {"--job", "N", "Only this job's answer"},
               {"--worker", "NAME", "Only what this worker found; 'imported' for imports"},
+              {"--new", "", "Leave out the factors that an import has held"},
               {"--since", "TIME", "Only those found since, such as 2026-01-02 (UTC) or 12h"},
               {"--until", "TIME", "Only those found before"},
               format_option(),

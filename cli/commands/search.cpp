@@ -17,14 +17,14 @@ void plan_search(const Arguments& arguments) {
   std::error_code unknown;
   const bool exists = std::filesystem::exists(database, unknown);
   Coordinator coordinator({.database = exists ? database : ":memory:", .read_only = exists});
-  const OperatorClient client{Connection(coordinator.channel())};
-  const v1::Job job = arguments.given("--worktodo") ? plan_worktodo(arguments, client)
-                                                    : client.dry_run(read_work(arguments)).job();
+  const OperatorClient client{RpcConnection(coordinator.channel())};
+  const v1::SubmitResponse plan = arguments.given("--worktodo") ? plan_worktodo(arguments, client)
+                                                    : client.dry_run(read_work(arguments));
   double speed = 0;
   for (const auto& engine : open_engines(choose_devices(arguments))) {
     speed += engine->speed(engine->arithmetic());
   }
-  print_plan(job, speed, read_format(arguments));
+  print_plan(plan, speed, read_format(arguments));
 }
 
 void run_search(const Arguments& arguments) {
@@ -33,7 +33,7 @@ void run_search(const Arguments& arguments) {
   const Work work = read_work(arguments);
   EmbeddedSystem system(arguments);
   // Unlike the system's own client, this one outlasts the time limit.
-  const OperatorClient client(Connection(system.coordinator().channel()), stop_on_signals());
+  const OperatorClient client(RpcConnection(system.coordinator().channel()), stop_on_signals());
   try {
     print_answer(client, system.search(work), read_format(arguments));
   } catch (const TimeIsUp&) {
@@ -59,6 +59,7 @@ Command search_command() {
               "bydiv search 66362159 --bits 1:60",
               "bydiv search M140000041 --bits 75:76 --device gpu --gpu-load 60 --time-limit 8h",
               "bydiv search 4e9:4.1e9 --bits 1:48 --stop-at-first --format csv > factors.csv",
+              "bydiv search 4e9:4.1e9 --depth 60 --time-limit 1h",
               "bydiv search --exponents-file survivors.csv --k 1:1e9",
               "bydiv search --worktodo worktodo.txt --http 8080",
               "bydiv search 2:200 --composite --divisors 2:2^24",

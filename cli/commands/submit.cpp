@@ -21,7 +21,7 @@ double fleet_speed(const OperatorClient& client) {
   return speed;
 }
 
-void wait_for_answer(const Connection& connection, const v1::SubmitResponse& submitted,
+void wait_for_answer(const RpcConnection& connection, const v1::SubmitResponse& submitted,
                      Format format) {
   const OperatorClient client(connection, stop_on_signals());
   try {
@@ -37,14 +37,14 @@ void run_submit(const Arguments& arguments) {
   const auto priority =
       static_cast<int>(arguments.signed_number("--priority", -kMaxPriority, kMaxPriority));
   const Format format = read_format(arguments);
-  const Connection connection = connect_to(read_remote(arguments));
+  const RpcConnection connection = connect_to(read_remote(arguments));
   const OperatorClient client(connection);
   if (arguments.given("--worktodo")) {
     return submit_worktodo(arguments, connection, priority, fleet_speed(client));
   }
   const Work work = read_work(arguments);
   const double speed = fleet_speed(client);
-  if (arguments.given("--dry-run")) return print_plan(client.dry_run(work).job(), speed, format);
+  if (arguments.given("--dry-run")) return print_plan(client.dry_run(work), speed, format);
 
   const v1::SubmitResponse submitted = client.submit(work, priority);
   const v1::Job& job = submitted.job();

@@ -7,6 +7,7 @@
 #include "cli/options/source_options.h"
 #include "cli/output/output.h"
 #include "worker/self_test.h"
+#include "cli/gimps/proof_file.h"
 
 namespace bydiv {
 namespace {
@@ -31,6 +32,12 @@ void search_samples(SearchEngine& engine, VerifyReport& report) {
 }
 
 void run_verify(const Arguments& arguments) {
+  if (arguments.given("FILE")) {
+    for (const char* option : {"--db", "--sample", "--slices"}) {
+      if (arguments.on_command_line(option)) arguments.at_most_one({"FILE", option});
+    }
+    return verify_proof_file(arguments.text("FILE"), read_format(arguments));
+  }
   constexpr double kSampleSeconds = 0.25;
   const std::filesystem::path database = read_database_path(arguments);
   VerifyOptions options;
@@ -61,15 +68,16 @@ void run_verify(const Arguments& arguments) {
 Command verify_command() {
   return {
       .name = "verify",
-      .summary = "Recheck a database's factors, evidence and ledger; no GPU is needed",
+      .summary = "Recheck a database, or a file of proofs; no GPU is needed",
       .options = join({
-          {database_option(),
+          {{"FILE", "", "Proofs from `gimps --proofs` or `export --proofs`, in place of a database"},
+ database_option(),
            {"--sample", "", "Also search random slices again, a quarter of a second each"},
            {"--slices", "N", "How many slices --sample takes", "20"}},
           device_options(),
           {format_option()},
       }),
-      .examples = {"bydiv verify --db fleet.db",
+      .examples = {"bydiv verify --db fleet.db", "bydiv verify results.proofs.txt",
                    "bydiv verify --db fleet.db --sample --slices 200"},
       .run = run_verify,
   };

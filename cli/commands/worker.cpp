@@ -12,7 +12,7 @@ namespace {
 void run_worker(const Arguments& arguments) {
   const std::stop_token stop = stop_on_signals();
   const Remote remote = read_remote(arguments);
-  const Connection connection = connect_to(remote);
+  const RpcConnection connection = connect_to(remote);
   const std::string name = read_worker_name(arguments);
   const DeviceChoice devices = choose_devices(arguments);
 

@@ -13,6 +13,7 @@
 #include "formats/gimps/work_folder.h"
 #include "formats/text/times.h"
 #include "proto/convert_work.h"
+#include "cli/options/form_options.h"
 
 namespace bydiv {
 namespace {
@@ -54,7 +55,7 @@ void wait_for_assignments(const OperatorClient& client,
 
 // The work of --worktodo, left in its files. Throws InputError if any line is bad.
 std::vector<Assignment> read_all_assignments(const Arguments& arguments) {
-  Worktodo worktodo = peek_worktodo(arguments.text("--worktodo"), Form(), stop_on_signals());
+  Worktodo worktodo = peek_worktodo(arguments.text("--worktodo"), read_line_form(arguments), stop_on_signals());
   if (worktodo.faults.empty()) return std::move(worktodo.assignments);
   for (size_t i = 0; i + 1 < worktodo.faults.size(); ++i) spdlog::error("{}", worktodo.faults[i]);
   throw InputError(worktodo.faults.back());
@@ -75,9 +76,13 @@ Credit read_credit(const Arguments& arguments) {
   return {arguments.text("--user"), arguments.text("--computer")};
 }
 
+Form read_line_form(const Arguments& arguments) {
+  return read_form(arguments) == Form::kWagstaff ? Form::kWagstaff : Form::kMersenne;
+}
+
 v1::SubmitAssignmentsRequest read_assignment_rules(const Arguments& arguments) {
   for (const char* rival :
-       {"EXPONENTS", "--exponents-file", "--bits", "--k", "--divisors", "--composite"}) {
+       {"EXPONENTS", "--exponents-file", "--bits", "--k", "--divisors", "--depth", "--n", "--composite"}) {
     arguments.at_most_one({"--worktodo", rival});
   }
   v1::SubmitAssignmentsRequest rules;
@@ -90,8 +95,13 @@ std::vector<v1::AssignmentStatus> submit_assignments(const OperatorClient& clien
                                                      const v1::SubmitAssignmentsRequest& rules,
                                                      std::span<const Assignment> assignments) {
   // Before the first part is sent, so that a refusal leaves none of them queued.
-  if (const std::optional<Method> method = from_proto(rules.spec().method())) {
-    for (const Assignment& work : assignments) check_searchable(work.block(), method);
+  const std::optional<Method> method = from_proto(rules.spec().method());
+  std::set<std::pair<Form::Kind, int>> asked_about;
+  for (const Assignment& work : assignments) {
+    if (method) check_searchable(work.block(), method);
+    if (!asked_about.emplace(work.form.kind(), work.bit_hi).second) continue;
+    if (work.form != Form::kMersenne) client.require_newer_than_0_1("lines of other forms");
+    client.require_knowledge_of(work.block(), method);
   }
   std::vector<v1::AssignmentStatus> statuses;
   while (!assignments.empty()) {
@@ -99,6 +109,9 @@ std::vector<v1::AssignmentStatus> submit_assignments(const OperatorClient& clien
     v1::SubmitAssignmentsRequest request = rules;
     for (const Assignment& work : assignments.first(count))
       to_proto(work, request.add_assignments());
+    if (rules.falling_priority()) {
+      request.set_priority(rules.priority() - static_cast<int>(statuses.size()));
+    }
     const auto response = client.unary(&ResultStub::SubmitAssignments, request);
     statuses.insert(statuses.end(), response.assignments().begin(), response.assignments().end());
     assignments = assignments.subspan(count);
@@ -106,10 +119,11 @@ std::vector<v1::AssignmentStatus> submit_assignments(const OperatorClient& clien
   return statuses;
 }
 
-v1::Job plan_worktodo(const Arguments& arguments, const OperatorClient& client) {
+v1::SubmitResponse plan_worktodo(const Arguments& arguments, const OperatorClient& client) {
   const v1::SubmitAssignmentsRequest rules = read_assignment_rules(arguments);
   const auto statuses = submit_assignments(client, rules, read_all_assignments(arguments));
-  v1::Job joint;
+  v1::SubmitResponse plan;
+  v1::Job& joint = *plan.mutable_job();
   for (const v1::AssignmentStatus& status : statuses) {
     if (!status.has_assignment()) continue;
     if (joint.exponent_count() == 0) joint.set_method(status.job().method());
@@ -119,34 +133,41 @@ v1::Job plan_worktodo(const Arguments& arguments, const OperatorClient& client) 
   }
   joint.set_description(fmt::format("{} work line{}", joint.exponent_count(),
                                     joint.exponent_count() == 1 ? "" : "s"));
-  return joint;
+  return plan;
 }
 
 ResultLine result_of(const v1::AssignmentStatus& status, const Credit& credit) {
   std::vector<u256> factors;
   for (const v1::Uint128& factor : status.factors()) factors.push_back(from_proto(factor));
-  return make_result(from_proto(status.assignment()), factors, status.range_complete(),
+  Assignment work = from_proto(status.assignment());
+  if (status.has_ended_at_bits()) work.bit_hi = static_cast<int>(status.ended_at_bits());
+  return make_result(work, factors, status.range_complete(),
                      from_unix_time(status.job().finished_at()), credit);
 }
 
 void JointAnswer::add(const v1::AssignmentStatus& status) {
+  const Assignment work = from_proto(status.assignment());
+  if (jobs_.empty()) form_ = work.form;
+  if (work.form != form_) mixed_ = true;
+  const Block block = work.block();
   for (const v1::Uint128& factor : status.factors()) {
-    factors_.insert({status.assignment().exponent(), from_proto(factor)});
+    factors_.insert({block.form.kind(), {block.exponents.span.first, from_proto(factor)}});
   }
   if (jobs_.insert(status.job().id()).second) witness_count_ += status.job().witness_count();
 }
 
 void JointAnswer::print(Format format) const {
   Output output(format);
-  FactorTable table(output, Form::kMersenne, {},
+  // The table of Wagstaff numbers names the number in each row, and so suits any mixture.
+  FactorTable table(output, mixed_ ? Form::kWagstaff : form_, {},
                     jobs_.empty() ? "No Factor= line was searched." : "No factor.");
-  for (const Hit& hit : factors_) table.add(Form::kMersenne, hit);
+  for (const auto& [form, hit] : factors_) table.add(form, hit);
   table.finish();
   if (format == Format::kJson) output.field("witness_count", witness_count_);
   output.finish();
 }
 
-void submit_worktodo(const Arguments& arguments, const Connection& connection, int priority,
+void submit_worktodo(const Arguments& arguments, const RpcConnection& connection, int priority,
                      double speed) {
   const Format format = read_format(arguments);
   const OperatorClient client(connection, stop_on_signals());

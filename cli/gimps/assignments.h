@@ -3,6 +3,7 @@
 
 #include <span>
 #include <vector>
+#include <set>
 
 #include "cli/output/output.h"
 #include "client/operator_client.h"
@@ -18,6 +19,9 @@ namespace bydiv {
 [[nodiscard]] Options credit_options();
 [[nodiscard]] Credit read_credit(const Arguments& arguments);
 
+// The form of the numbers in plain Factor= lines, from --form.
+[[nodiscard]] Form read_line_form(const Arguments& arguments);
+
 // A request without assignments, from the options of WORK. Throws InputError if those also name
 // exponents or a range.
 [[nodiscard]] v1::SubmitAssignmentsRequest read_assignment_rules(const Arguments& arguments);
@@ -28,7 +32,7 @@ namespace bydiv {
     std::span<const Assignment> assignments);
 
 // With --dry-run: the jobs of all lines of --worktodo, as one.
-[[nodiscard]] v1::Job plan_worktodo(const Arguments& arguments, const OperatorClient& client);
+[[nodiscard]] v1::SubmitResponse plan_worktodo(const Arguments& arguments, const OperatorClient& client);
 
 // Requires that its job is done.
 [[nodiscard]] ResultLine result_of(const v1::AssignmentStatus& status, const Credit& credit);
@@ -40,13 +44,15 @@ class JointAnswer {
   void print(Format format) const;
 
  private:
-  std::set<Hit> factors_;
+  Form form_;  // of the first line
+  bool mixed_ = false;
+  std::set<std::pair<Form::Kind, Hit>> factors_;
   std::set<u64> jobs_;
   u64 witness_count_ = 0;
 };
 
 // `submit --worktodo`. `speed` is the fleet's, as log_plan() takes it.
-void submit_worktodo(const Arguments& arguments, const Connection& connection, int priority,
+void submit_worktodo(const Arguments& arguments, const RpcConnection& connection, int priority,
                      double speed);
 
 }  // namespace bydiv

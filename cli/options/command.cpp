@@ -56,6 +56,12 @@ double Arguments::real(std::string_view name, double min, double max) const {
   return within_bounds(value, min, max, name, whole);
 }
 
+Arguments Arguments::with_fallback(std::string_view name, const std::string& text) const {
+  Arguments changed = *this;
+  if (!given(name)) changed.values_.find(name)->second.text = text;
+  return changed;
+}
+
 void Arguments::at_most_one(std::initializer_list<std::string_view> names) const {
   std::vector<std::string_view> present;
   for (const std::string_view name : names) {

@@ -47,6 +47,10 @@ class Arguments {
 
   // For a flag: whether it is on.
   [[nodiscard]] bool given(std::string_view name) const { return find(name).given; }
+  // Not through a variable or the config file.
+  [[nodiscard]] bool on_command_line(std::string_view name) const {
+    return given(name) && find(name).origin.empty();
+  }
   [[nodiscard]] const std::string& text(std::string_view name) const { return find(name).text; }
 
   [[nodiscard]] const std::vector<std::string>& words(std::string_view name) const {
@@ -57,6 +61,9 @@ class Arguments {
   [[nodiscard]] u64 number(std::string_view name, u64 min, u64 max) const;
   [[nodiscard]] i64 signed_number(std::string_view name, i64 min, i64 max) const;
   [[nodiscard]] double real(std::string_view name, double min, double max) const;
+
+  // The same arguments, with another default for one option.
+  [[nodiscard]] Arguments with_fallback(std::string_view name, const std::string& text) const;
 
   // Throws InputError if more than one of them is given.
   void at_most_one(std::initializer_list<std::string_view> names) const;

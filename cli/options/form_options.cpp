@@ -121,4 +121,14 @@ std::vector<Numbers> all_numbers(Form form) {
   return {{form, {form.exponent_limits()}}};
 }
 
+Numbers read_campaign_numbers(const Arguments& arguments) {
+  const Form form = read_form(arguments);
+  if (form != Form::kMersenne && form != Form::kWagstaff) {
+    throw InputError("only Mersenne and Wagstaff numbers have campaigns; see 'bydiv coverage'");
+  }
+  std::vector<Numbers> named = read_numbers(arguments, form);
+  if (named.empty()) throw InputError("no exponents were given; name them like 1e6:2e6");
+  return std::move(named.front());
+}
+
 }  // namespace bydiv

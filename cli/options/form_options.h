@@ -35,6 +35,9 @@ struct Numbers {
 // For Fermat numbers this reads --n only.
 [[nodiscard]] std::vector<Numbers> read_numbers(const Arguments& arguments, Form form);
 
+// The Mersenne or Wagstaff numbers that the arguments must name, for the commands of campaigns.
+[[nodiscard]] Numbers read_campaign_numbers(const Arguments& arguments);
+
 [[nodiscard]] std::vector<Numbers> all_numbers(Form form);
 
 }  // namespace bydiv

@@ -10,6 +10,7 @@
 #include "formats/text/exponents_file.h"
 #include "formats/text/number_names.h"
 #include "formats/text/text.h"
+#include "common/gimps_depth.h"
 
 namespace bydiv {
 namespace {
@@ -91,11 +92,14 @@ void require_primes(const Exponents& exponents, std::string_view text, Form form
 }
 
 Range read_range(const Arguments& arguments) {
-  arguments.at_most_one({"--bits", "--k", "--divisors"});
+  arguments.at_most_one({"--bits", "--k", "--divisors", "--depth"});
+  if (arguments.given("--depth")) {
+    return Range::bits(1, read_depth(arguments).value_or(kGimpsDepths.back().bits));
+  }
   if (arguments.given("--bits")) return read_bits(arguments.text("--bits"));
   const bool by_k = arguments.given("--k");
   if (!by_k && !arguments.given("--divisors")) {
-    throw InputError("no range was given; add --bits LO:HI, --k LO:HI or --divisors LO:HI");
+    throw InputError("no range was given; add --bits LO:HI, --k LO:HI, --divisors LO:HI or --depth BITS");
   }
   const std::string_view name = by_k ? "--k" : "--divisors";
   const auto [first, last] = parse_interval(arguments.text(name), name);
@@ -143,8 +147,9 @@ void check_composite_and_stepper(JobSpec& work) {
   if (block.range.axis == Range::Axis::kK && !block.form.has_k()) {
     throw InputError("--composite needs --bits or --divisors: its divisors need not be 2kn + 1");
   }
-  if (!block.form.has_k() && work.method == Method::kLadder) {
-    throw InputError("--composite needs the stepper, so --method ladder cannot be used with it");
+  if (!block.form.has_k() && work.method.value_or(Method::kStepper) != Method::kStepper) {
+    throw InputError(fmt::format("--composite needs the stepper, so --method {} cannot be used with it",
+                                 work.method == Method::kLadder ? "ladder" : "lattice"));
   }
   if (block.form.has_k() && work.method != Method::kStepper) return;
   if (block.range.axis == Range::Axis::kDivisor && block.range.span.last == u256{1} << 64 &&
@@ -173,6 +178,11 @@ Range read_bits(const std::string& text) {
     throw InputError(fmt::format("--bits range '{}' is empty: it means 2^LO <= q < 2^HI", text));
   }
   return Range::bits(static_cast<int>(low), static_cast<int>(high));
+}
+
+std::optional<int> read_depth(const Arguments& arguments) {
+  if (arguments.text("--depth") == "gimps") return std::nullopt;
+  return static_cast<int>(arguments.number("--depth", 2, kMaxDivisorBits));
 }
 
 Options exponent_options() {
@@ -213,12 +223,14 @@ Options work_options() {
           {"--bits", "LO:HI", "Divisors with 2^LO <= q < 2^HI"},
           {"--k", "LO:HI", "Divisors q = 2kp + 1, or k * 2^n + 1, with LO <= k <= HI"},
           {"--divisors", "LO:HI", "Divisors with LO <= q <= HI"},
+          {"--depth", "BITS|gimps",
+           "A campaign: take each exponent without a factor from its present depth to this one"},
           {"--stop-at-first", "", "End each exponent at its smallest factor in the range"},
           {"--composite", "", "Take any exponent, prime or not, and any prime divisor below 2^64"},
           {.name = "--method",
-           .help = "auto takes the cheaper one",
+           .help = "auto takes the cheapest",
            .fallback = "auto",
-           .choices = {"auto", "ladder", "stepper"}},
+           .choices = {"auto", "ladder", "stepper", "lattice"}},
           {"--witness-bits", "T", "Report one prime in 2^T as evidence (default: set per unit)"},
           {"--skip-factored", "", "Leave out exponents that already have a known factor"},
           {"--dry-run", "", "Print what would be searched, how, and for how long; change nothing"},
@@ -232,6 +244,7 @@ JobSpec read_work_rules(const Arguments& arguments) {
   work.skip_factored = arguments.given("--skip-factored");
   if (arguments.text("--method") == "ladder") work.method = Method::kLadder;
   if (arguments.text("--method") == "stepper") work.method = Method::kStepper;
+  if (arguments.text("--method") == "lattice") work.method = Method::kLattice;
   if (arguments.given("--witness-bits")) {
     work.witness_bits = static_cast<int>(arguments.number("--witness-bits", 0, kNoWitnesses));
   }
@@ -241,6 +254,11 @@ JobSpec read_work_rules(const Arguments& arguments) {
 Work read_work(const Arguments& arguments) {
   Work work{read_work_rules(arguments)};
   work.spec.block = {{}, read_range(arguments), read_form_or_composite(arguments)};
+  if (arguments.given("--depth")) {
+    arguments.at_most_one({"--depth", "--composite"});
+    arguments.at_most_one({"--depth", "--witness-bits"});
+    work.spec.campaign = read_depth(arguments) ? Campaign::kToEndOfRange : Campaign::kToGimpsDepth;
+  }
   read_work_exponents(arguments, work);
   check_work_limits(work.spec);
   return work;

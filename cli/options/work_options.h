@@ -25,6 +25,9 @@ namespace bydiv {
 // Parses the LO:HI of --bits.
 [[nodiscard]] Range read_bits(const std::string& text);
 
+// The bits of --depth, which is given. Nothing for "gimps", where each exponent has its own.
+[[nodiscard]] std::optional<int> read_depth(const Arguments& arguments);
+
 // With --dry-run.
 [[nodiscard]] Options work_options();
 

@@ -284,4 +284,8 @@ void flush_output(std::FILE* stream) {
   }
 }
 
+Cell expectation_cell(double mean) {
+  return Cell(mean).shown_as(mean < 1 ? fmt::format("{:.2g}", mean) : fmt::format("{:.1f}", mean));
+}
+
 }  // namespace bydiv

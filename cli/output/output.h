@@ -46,6 +46,9 @@ struct Cell {
   std::string shown;
 };
 
+// A mean count, which the text format shows to one decimal, or to two digits if it is small.
+[[nodiscard]] Cell expectation_cell(double mean);
+
 // A document of tables and single fields, in memory that does not grow with its rows.
 //   JSON  one object; a table is a member that holds an array of objects.
 //   CSV   the first table alone, under a header.

@@ -28,7 +28,7 @@ std::vector<BenchmarkReport> benchmark_devices(
   return reports;
 }
 
-void record_benchmarks(const Connection& connection, std::span<const BenchmarkReport> reports,
+void record_benchmarks(const RpcConnection& connection, std::span<const BenchmarkReport> reports,
                        const std::stop_token& stop) {
   for (const BenchmarkReport& report : reports) {
     v1::RecordBenchmarkRequest request;
@@ -38,7 +38,7 @@ void record_benchmarks(const Connection& connection, std::span<const BenchmarkRe
   }
 }
 
-std::vector<BenchmarkReport> fetch_benchmarks(const Connection& connection) {
+std::vector<BenchmarkReport> fetch_benchmarks(const RpcConnection& connection) {
   std::vector<BenchmarkReport> reports;
   for (v1::ListBenchmarksRequest request;;) {
     const v1::ListBenchmarksResponse page =
@@ -51,7 +51,7 @@ std::vector<BenchmarkReport> fetch_benchmarks(const Connection& connection) {
 
 void report_benchmarks(std::span<const bench::SuiteEntry> suites,
                        std::span<const std::unique_ptr<SearchEngine>> engines,
-                       const Connection& connection, const worker::Options& options,
+                       const RpcConnection& connection, const worker::Options& options,
                        const std::stop_token& stop) {
   try {
     const auto reports = benchmark_devices(suites, {.stop = stop}, engines, options.name);

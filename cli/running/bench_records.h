@@ -25,15 +25,15 @@ namespace bydiv {
     std::span<const std::unique_ptr<SearchEngine>> engines, const std::string& name);
 
 // One attempt each. They throw as OperatorClient does.
-void record_benchmarks(const Connection& connection, std::span<const BenchmarkReport> reports,
+void record_benchmarks(const RpcConnection& connection, std::span<const BenchmarkReport> reports,
                        const std::stop_token& stop);
-[[nodiscard]] std::vector<BenchmarkReport> fetch_benchmarks(const Connection& connection);
+[[nodiscard]] std::vector<BenchmarkReport> fetch_benchmarks(const RpcConnection& connection);
 
 // For a worker that is about to start: benchmarks its devices, and reports to the coordinator once
 // that can be reached. Returns early after a stop.
 void report_benchmarks(std::span<const bench::SuiteEntry> suites,
                        std::span<const std::unique_ptr<SearchEngine>> engines,
-                       const Connection& connection, const worker::Options& options,
+                       const RpcConnection& connection, const worker::Options& options,
                        const std::stop_token& stop);
 
 }  // namespace bydiv

@@ -135,7 +135,7 @@ struct EmbeddedSystem::Parts {
   const std::stop_callback<std::function<void()>> on_signal;
   Coordinator coordinator;
   const std::unique_ptr<StatusPage> page;
-  const Connection connection;
+  const RpcConnection connection;
   const OperatorClient client;
 
   std::mutex mutex;

@@ -23,14 +23,14 @@ std::unique_ptr<Coordinator> serve_file(const std::filesystem::path& database,
 
 }  // namespace
 
-Connection connect_to(const Remote& remote) {
+RpcConnection connect_to(const Remote& remote) {
   if (remote.credentials.empty()) return {remote.address.text(), std::nullopt};
   return {remote.address.text(), read_client_credentials(remote.credentials)};
 }
 
 Endpoint::Endpoint(const Source& source, Access access)
     : local_(source.remote ? nullptr : serve_file(source.database, access)),
-      connection_(source.remote ? connect_to(*source.remote) : Connection(local_->channel())) {}
+      connection_(source.remote ? connect_to(*source.remote) : RpcConnection(local_->channel())) {}
 
 Endpoint::~Endpoint() = default;
 

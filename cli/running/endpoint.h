@@ -9,7 +9,7 @@ namespace bydiv {
 
 class Coordinator;
 
-[[nodiscard]] Connection connect_to(const Remote& remote);
+[[nodiscard]] RpcConnection connect_to(const Remote& remote);
 
 // A coordinator to call: a running one, or one in this process that serves a database file. So a
 // command has one path for --db and for --coordinator.
@@ -24,11 +24,11 @@ class Endpoint {
   Endpoint(const Source& source, Access access);
   ~Endpoint();
 
-  [[nodiscard]] const Connection& connection() const { return connection_; }
+  [[nodiscard]] const RpcConnection& connection() const { return connection_; }
 
  private:
   std::unique_ptr<Coordinator> local_;
-  Connection connection_;
+  RpcConnection connection_;
 };
 
 }  // namespace bydiv

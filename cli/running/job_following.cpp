@@ -12,6 +12,7 @@ namespace bydiv {
 namespace {
 
 std::string_view method_name(const v1::Job& job) {
+  if (job.method() == v1::METHOD_LATTICE) return "lattice";
   return job.method() == v1::METHOD_STEPPER ? "stepper" : "ladder";
 }
 
@@ -99,21 +100,37 @@ void log_plan(const v1::Job& job, double speed) {
                          : "no estimate until a worker connects");
 }
 
-void print_plan(const v1::Job& job, double speed, Format format) {
-  const double seconds = job.left().cost() / speed;
+void print_plan(const v1::SubmitResponse& plan, double speed, Format format) {
+  const v1::Job& job = plan.job();
   const auto amount = [](double value) { return Cell(value).shown_as(count_words(value)); };
-  const std::string time = seconds < 60
-                               ? fmt::format("{:.3g}", seconds)
-                               : fmt::format("{:.3g} ({})", seconds, duration_words(seconds));
-  print_record(format, {{"work", job.description()},
-                        {"method", method_name(job)},
-                        {"exponents", amount(std::round(job.exponent_count()))},
-                        {"k_total", amount(job.total().k())},
-                        {"k_left", amount(job.left().k())},
-                        {"ghz_days_left", job.left().ghz_days()},
-                        {"estimated_seconds",
-                         speed > 0 ? Cell(seconds).shown_as(time)
-                                   : Cell().shown_as("unknown: no worker is connected")}});
+  const auto time = [&](const v1::Amount& work) {
+    if (speed <= 0) return Cell().shown_as("unknown: no worker is connected");
+    const double seconds = work.cost() / speed;
+    return Cell(seconds).shown_as(seconds < 60 ? fmt::format("{:.3g}", seconds)
+                                               : fmt::format("{:.3g} ({})", seconds, duration_words(seconds)));
+  };
+  const std::vector<std::pair<std::string, Cell>> fields{
+      {"work", job.description()},
+      {"method", method_name(job)},
+      {"exponents", amount(std::round(job.exponent_count()))},
+      {"k_total", amount(job.total().k())},
+      {"k_left", amount(job.left().k())},
+      {"ghz_days_left", job.left().ghz_days()},
+      {"estimated_seconds", time(job.left())}};
+  if (job.spec().campaign() == v1::JobSpec::CAMPAIGN_NONE) return print_record(format, fields);
+
+  Output output(format);
+  output.table("levels", {"bits_low", "bits_high", "exponents", "expected_factors", "estimated_seconds"},
+               "Every exponent has a factor or has reached that depth.");
+  double factors = 0;
+  for (const v1::PlannedLevel& level : plan.levels()) {
+    output.row({level.bits(), level.bits() + 1, amount(std::round(level.exponents())),
+                expectation_cell(level.factors()), time(level.amount())});
+    factors += level.factors();
+  }
+  for (const auto& [name, value] : fields) output.field(name, value);
+  output.field("expected_factors", expectation_cell(factors));
+  output.finish();
 }
 
 void require_same_job(const v1::Job& before, const v1::Job& now) {

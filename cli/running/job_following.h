@@ -15,7 +15,8 @@ namespace bydiv {
 
 // `speed` is the cost per second of the devices that would do the job; 0 if there are none.
 void log_plan(const v1::Job& job, double speed);
-void print_plan(const v1::Job& job, double speed, Format format);
+// A campaign's plan starts with a table of its levels.
+void print_plan(const v1::SubmitResponse& plan, double speed, Format format);
 
 // Throws unless `now` is the job that `before` was. A coordinator that runs on a restored backup
 // gives the numbers of the lost jobs to new ones.

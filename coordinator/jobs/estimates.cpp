@@ -28,7 +28,7 @@ std::vector<Block> wanted_of(Connection& db, const Job& job, const std::vector<B
 // A campaign spends its time on the last levels, which an exponent reaches only without a factor
 // below. From a bits to b bits, the chance of that is about a/b.
 Amount amount_to_search(const JobSpec& spec, const Block& block) {
-  const Amount amount = amount_of(block, spec.method_for(block));
+  const Amount amount = planned_amount(spec, block);
   if (!spec.is_campaign()) return amount;
   const double from = std::max(bit_length(block.range.span.first),
                                bit_length(block.form.step(block.exponents.span.first)));
@@ -44,7 +44,7 @@ void add_levels(const JobSpec& spec, const Block& gap, Forecast& forecast) {
     const auto level = with_small_enough_exponents(halves.head.value());
     if (!level) continue;
     const double factors = expected_factors(*level);
-    const Amount amount = scaled(amount_of(*level, spec.method_for(*level)), surviving);
+    const Amount amount = scaled(planned_amount(spec, *level), surviving);
     PlannedLevel& planned = forecast.levels[end_bits - 1];
     planned.exponents += surviving * exponent_count(*level);
     planned.factors += surviving * factors;
@@ -55,6 +55,15 @@ void add_levels(const JobSpec& spec, const Block& gap, Forecast& forecast) {
 }
 
 }  // namespace
+
+Amount planned_amount(const JobSpec& spec, const Block& block) {
+  const Method method = spec.method_for(block);
+  Amount amount = amount_of(block, method);
+  if (!spec.method && method == Method::kLadder && spec.uses_ledger()) {
+    amount.cost *= lattice_saving(block);
+  }
+  return amount;
+}
 
 PieceEstimate estimate_piece(Connection& db, const Job& job, const Block& block, bool rough) {
   const JobSpec& spec = job.spec;
@@ -83,7 +92,7 @@ void add_to_forecast(Connection& db, const Job& job, const Block& part, Forecast
       if (spec.is_campaign()) {
         add_levels(spec, wanted, forecast);
       } else {
-        forecast.left += amount_of(wanted, spec.method_for(wanted));
+        forecast.left += planned_amount(spec, wanted);
       }
     }
   });

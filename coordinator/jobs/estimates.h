@@ -7,6 +7,9 @@
 
 namespace bydiv {
 
+// The size of a block by the job's method or, if it names none, by the cheapest.
+[[nodiscard]] Amount planned_amount(const JobSpec& spec, const Block& block);
+
 struct PieceEstimate {
   Amount amount;
   int turn = 0;  // turn_of() its most promising part

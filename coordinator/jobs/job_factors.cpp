@@ -51,6 +51,11 @@ FactorPage job_factors(Connection& db, const Job& job, const Hit& after, size_t 
   return page;
 }
 
+std::vector<Hit> job_factors_of(Connection& db, const Job& job, u64 exponent) {
+  const Block one = with_exponents(job.spec.block, Exponents::one(exponent));
+  return without_called_off(db, job, checked_factors_in(db, one));
+}
+
 u64 count_skipped(Connection& db, const Job& job, u64 first) {
   const bool skips = job.spec.skip_factored || job.spec.is_campaign();
   const auto part = skips ? job_part_from(db, job, first) : std::nullopt;

@@ -18,6 +18,9 @@ struct FactorPage {
 [[nodiscard]] FactorPage job_factors(Connection& db, const Job& job, const Hit& after,
                                      size_t limit);
 
+// The part of that answer which belongs to one of the job's exponents.
+[[nodiscard]] std::vector<Hit> job_factors_of(Connection& db, const Job& job, u64 exponent);
+
 // How many exponents skip_factored, or a campaign, leaves out of the part of the job that starts at
 // `first`. A part starts with each page of job_factors() whose `after` has the divisor 0.
 [[nodiscard]] u64 count_skipped(Connection& db, const Job& job, u64 first);

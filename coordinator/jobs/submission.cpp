@@ -89,6 +89,12 @@ void settle_exponents(JobSpec& spec, const ExponentSet& list) {
   }
 }
 
+// A coordinator inside `search` or `gimps` hands out only the jobs that it has been given itself.
+void take_up(Transaction& tx, i64 job) {
+  if (!tx.every_job) tx.db.run("INSERT OR IGNORE INTO own_job VALUES (?)", job);
+  update_job_state(tx, job);
+}
+
 }  // namespace
 
 Submission::Submission(JobSpec spec, ExponentSet list, int priority) : list_(std::move(list)) {
@@ -103,7 +109,7 @@ Submission::Submission(JobSpec spec, ExponentSet list, int priority) : list_(std
     if (std::exchange(first, false)) job_.usual_method = job_.spec.method_for(part);
     job_.exponent_count += exponent_count(part);
     for (const Block& possible : sort_out_impossible(job_.spec, part).possible) {
-      job_.total += amount_of(possible, job_.spec.method_for(possible));
+      job_.total += planned_amount(job_.spec, possible);
     }
     if (!job_.spec.has_list()) return;
     if (part.exponents.listed.size() == list_.size())
@@ -133,34 +139,35 @@ std::optional<i64> Submission::find_same(Connection& db) const {
 }
 
 i64 Submission::enter(Transaction& tx) const {
-  const std::optional<i64> known = find_same(tx.db);
-  Job job = as_new_job(tx.db);
-  if (known) {
-    job.id = *known;
-    tx.db.run("UPDATE job SET priority = ? WHERE id = ?", job.priority, job.id);
-    if (resume_job(tx, job.id)) {
-      record_routine(tx, fmt::format("job {} is submitted again, and resumed", job.id),
-                     {.job = job.id});
-    }
-    retry_pieces(tx, job.id);
-  } else {
-    job.submitted_at = tx.now;
-    job.id = insert_job(tx.db, job, fingerprint_, list_);
-    record_routine(tx, fmt::format("job {} is submitted: {}", job.id, job.description),
-                   {.job = job.id});
-    for_each_part([&](const Block& part) { enqueue(tx, job, part); });
-    if (job.spec.is_campaign()) {
-      // Its progress is counted from the depths at which it found its exponents.
-      tx.db.run(
-          "UPDATE job SET (cost, k, ghz_days) = (SELECT total(cost), total(k), total(ghz_days) "
-          "FROM piece WHERE job_id = ?1) WHERE id = ?1 AND EXISTS (SELECT 1 FROM piece "
-          "WHERE job_id = ?1 AND cost > 0)",
-          job.id);
-    }
+  if (const std::optional<i64> known = find_same(tx.db)) {
+    enter_again(tx, *known, job_.priority);
+    return *known;
   }
-  if (!tx.every_job) tx.db.run("INSERT OR IGNORE INTO own_job VALUES (?)", job.id);
-  update_job_state(tx, job.id);
+  Job job = as_new_job(tx.db);
+  job.submitted_at = tx.now;
+  job.id = insert_job(tx.db, job, fingerprint_, list_);
+  record_routine(tx, fmt::format("job {} is submitted: {}", job.id, job.description),
+                 {.job = job.id});
+  for_each_part([&](const Block& part) { enqueue(tx, job, part); });
+  if (job.spec.is_campaign()) {
+    // Its progress is counted from the depths at which it found its exponents.
+    tx.db.run(
+        "UPDATE job SET (cost, k, ghz_days) = (SELECT total(cost), total(k), total(ghz_days) "
+        "FROM piece WHERE job_id = ?1) WHERE id = ?1 AND EXISTS (SELECT 1 FROM piece "
+        "WHERE job_id = ?1 AND cost > 0)",
+        job.id);
+  }
+  take_up(tx, job.id);
   return job.id;
+}
+
+void enter_again(Transaction& tx, i64 job, int priority) {
+  tx.db.run("UPDATE job SET priority = ? WHERE id = ?", priority, job);
+  if (resume_job(tx, job)) {
+    record_routine(tx, fmt::format("job {} is submitted again, and resumed", job), {.job = job});
+  }
+  retry_pieces(tx, job);
+  take_up(tx, job);
 }
 
 Job Submission::as_new_job(Connection& db) const {

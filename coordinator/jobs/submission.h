@@ -33,4 +33,7 @@ class Submission {
   std::string fingerprint_;
 };
 
+// What submitting a known job again does: it gets this priority, and goes on if it had stopped.
+void enter_again(Transaction& tx, i64 job, int priority);
+
 }  // namespace bydiv

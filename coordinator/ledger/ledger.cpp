@@ -260,6 +260,7 @@ RowSummary summary_of(const Block& block) {
 }
 
 void add_coverage(Connection& db, const Block& block, Source source) {
+  if (block.classes) throw std::logic_error("a part of a lattice pass covers no range");
   if (block.exponents.selection == Exponents::Selection::kOnlyListed &&
       block.exponents.listed.size() <= kMaxSpreadList) {
     for (const Block& single : one_by_one(block)) add_coverage(db, single, source);

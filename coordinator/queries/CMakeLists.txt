@@ -1,6 +1,7 @@
 # The answers to the calls of the result service.
 bydiv_library(bydiv_queries
-  SOURCES assignments.cpp
+  SOURCES assignment_table.cpp
+          assignments.cpp
           campaigns.cpp
           coverage.cpp
           depth_and_gaps.cpp
@@ -9,6 +10,9 @@ bydiv_library(bydiv_queries
           fleet_history.cpp
           import.cpp
           overview.cpp
+          proofs.cpp
+          result_units.cpp
+          searched.cpp
           status_messages.cpp
   PUBLIC bydiv_scheduler bydiv_proto
   PRIVATE PkgConfig::GMP absl::strings)

@@ -19,7 +19,8 @@ constexpr int kFactorsReadPerPage = 200'000;
 // As text, since a factor may pass 2^256.
 const std::string kSelectFactors =
     "SELECT exponent, ltrim(divisor, 'x0'), ltrim(k, 'x0'), bits, found_at, worker, job_id, "
-    "factor.form "
+    "job_id IS NULL OR EXISTS (SELECT 1 FROM imported_too AS too "
+    "WHERE too.exponent = factor.exponent AND too.divisor = factor.divisor), factor.form "
     "FROM factor CROSS JOIN batch ON batch.id = batch_id ";
 
 struct FactorRow {
@@ -48,6 +49,7 @@ FactorRow read_factor(Query& row) {
   factor.set_found_at(row.get<double>());
   factor.set_worker(row.get<std::string>());
   if (const auto job = row.get<std::optional<u64>>()) factor.set_job(*job);
+  factor.set_imported(row.get<bool>());
   const auto form = row.get<Form>();
   factor.set_form(to_proto(form.family()));
   return {std::move(factor), form};
@@ -117,7 +119,7 @@ class FactorListing {
   }
 
   [[nodiscard]] bool passes(const v1::Factor& factor) const {
-    return factor.bits() > request_.bits_low() &&
+    return factor.bits() > request_.bits_low() && !(request_.only_new() && factor.imported()) &&
            (!request_.has_bits_high() || factor.bits() <= request_.bits_high()) &&
            (!request_.has_worker() || factor.worker() == request_.worker()) &&
            (!request_.has_since() || factor.found_at() >= request_.since()) &&

@@ -83,13 +83,14 @@ i64 insert_wide_factors(Connection& db, const std::vector<WideHit>& hits,
   return added;
 }
 
-void add_trusted_range(Connection& db, const TrustedRange& range, u32 index,
+// False, with a contradiction in the response, if the range lacks a known factor.
+bool accept_range(Connection& db, const TrustedRange& range, u32 index,
                        v1::ImportResponse& response) {
   if (const auto missing = accept_imported_factors(db, range.block, range.factors)) {
     auto& contradiction = *response.add_contradictions();
     contradiction.set_index(index);
     to_proto(missing->divisor, contradiction.mutable_factor());
-    return;
+    return false;
   }
   // Covered without its factor, the range would hide that factor from every later search.
   for (const u256 factor : range.factors) {
@@ -101,9 +102,17 @@ void add_trusted_range(Connection& db, const TrustedRange& range, u32 index,
                                    range.block.form.name(hit.exponent)));
     }
   }
-  if (uncovered(db, range.block).empty()) return;
-  add_coverage(db, range.block, Source::kImported);
-  response.set_new_ranges(response.new_ranges() + 1);
+  return true;
+}
+
+// Notes which of the factors that were found here an import has now held too.
+void note_imported_too(Connection& db, const std::vector<Hit>& hits) {
+  for (const Hit& hit : hits) {
+    db.run(
+        "INSERT OR IGNORE INTO imported_too SELECT exponent, divisor FROM factor CROSS JOIN batch "
+        "ON batch.id = batch_id WHERE exponent = ? AND divisor = ? AND job_id IS NOT NULL",
+        hit.exponent, hit.divisor);
+  }
 }
 
 }  // namespace
@@ -149,7 +158,12 @@ void import_results(Scheduler& scheduler, const v1::ImportRequest& request,
       to_proto(alarm, response.add_alarms());
     }
     response.set_new_factors(narrow + insert_wide_factors(db, wide_hits, provenance));
-    for (u32 i = 0; i < ranges.size(); ++i) add_trusted_range(db, ranges[i], i, response);
+    if (narrow < std::ssize(hits)) note_imported_too(db, hits);
+    std::vector<Block> accepted;
+    for (u32 i = 0; i < ranges.size(); ++i) {
+      if (accept_range(db, ranges[i], i, response)) accepted.push_back(ranges[i].block);
+    }
+    response.set_new_ranges(add_imported_ranges(db, std::move(accepted)));
   });
 }
 

@@ -32,7 +32,9 @@ void to_proto(const JobStatus& status, v1::Job* out) {
   out->set_description(job.description);
   out->set_priority(job.priority);
   out->set_exponent_count(job.exponent_count);
-  out->set_method(to_proto(job.usual_method));
+  const bool picks_lattice = !job.spec.method && job.usual_method == Method::kLadder &&
+                             job.spec.uses_ledger() && lattice_saving(job.spec.block) < 1;
+  out->set_method(to_proto(picks_lattice ? Method::kLattice : job.usual_method));
   write_amount(job.total, out->mutable_total());
   write_amount(status.left, out->mutable_left());
   write_amount(status.rate, out->mutable_rate());

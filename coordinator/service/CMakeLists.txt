@@ -3,6 +3,7 @@ bydiv_library(bydiv_coordinator
   SOURCES access.cpp
           benchmark_service.cpp
           coordinator.cpp
+          export_service.cpp
           faults.cpp
           operator_service.cpp
           result_service.cpp

@@ -134,6 +134,7 @@ Coordinator::Coordinator(const CoordinatorOptions& options)
   add_worker_service(parts.table, parts.workers, parts.scheduler);
   add_operator_service(parts.table, parts.operators, parts.scheduler);
   add_result_service(parts.table, parts.operators, parts.scheduler);
+  add_export_service(parts.table, parts.operators, parts.scheduler);
   add_benchmark_service(parts.table, parts.operators, parts.store);
   parts.start_server();
   if (options.read_only) return;

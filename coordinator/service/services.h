@@ -12,6 +12,7 @@ class Store;
 void add_worker_service(ServiceTable& table, Lane& lane, Scheduler& scheduler);
 void add_operator_service(ServiceTable& table, Lane& lane, Scheduler& scheduler);
 void add_result_service(ServiceTable& table, Lane& lane, Scheduler& scheduler);
+void add_export_service(ServiceTable& table, Lane& lane, Scheduler& scheduler);
 void add_benchmark_service(ServiceTable& table, Lane& lane, Store& store);
 
 }  // namespace bydiv

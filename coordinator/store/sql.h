@@ -31,8 +31,6 @@ class Statement;
 }  // namespace SQLite
 
 namespace bydiv {
-// Keeps the symbols apart from those of the client's Connection in worker/.
-inline namespace storage {
 
 // One run of a statement. It must not outlive its connection or its transaction.
 class Query {
@@ -201,5 +199,4 @@ class Connection {
   std::map<std::string, std::vector<std::unique_ptr<Query::Prepared>>, std::less<>> statements_;
 };
 
-}  // namespace storage
 }  // namespace bydiv

@@ -62,12 +62,12 @@ void add_pending_work(Connection& db, const Job& job, const Block& block,
 // Gaps and the job's rules are exact for one exponent, so what is in doubt is halved until it is
 // one.
 void check_settled(Connection& db, Connection& ledger, const Job& job, const Block& window) {
-  constexpr WindowSize kFactorsAtOnce{INT64_MAX, 1 << 18};
+  constexpr WindowSize kFactorWindow{INT64_MAX, 1 << 18};
   std::vector<Coverage> rows = settled_rows(ledger, job, window);
   add_pending_work(db, job, window, rows);
   for (const Block& gap : subtract_coverage(window, rows)) {
     if (!could_hold_factor(gap)) continue;
-    for_each_window(db, gap, kFactorsAtOnce, [&](const Block& part) {
+    for_each_window(db, gap, kFactorWindow, [&](const Block& part) {
       const auto wanted = without_factored(db, job, part);
       if (!wanted) return;
       if (!is_single(*wanted)) {

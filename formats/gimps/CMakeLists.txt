@@ -1,7 +1,11 @@
 # The work files and result lines of GIMPS.
 bydiv_library(bydiv_gimps_files
-  SOURCES divisors.cpp
+  SOURCES checkpoint.cpp
+          divisors.cpp
           json_line.cpp
+          line_rules.cpp
+          mfaktc_ini.cpp
+          proof_line.cpp
           result_line.cpp
           result_text.cpp
           work_folder.cpp

@@ -63,7 +63,7 @@ std::optional<TextSummary> read_own_summary(std::string_view line) {
   std::string_view words = line.substr(0, end).substr(start + kFor.size());
   const bool partial = words.ends_with(kPartialMark);
   if (partial) words.remove_suffix(kPartialMark.size());
-  return TextSummary{std::string(words), !partial};
+  return TextSummary{std::string(words), !partial, !line.substr(0, start).ends_with("no factor")};
 }
 
 }  // namespace bydiv

@@ -19,6 +19,7 @@ namespace bydiv {
 struct TextSummary {
   std::string assignment;  // as describe_assignment() gives it
   bool range_complete = false;
+  bool has_factors = false;
 };
 
 // Nothing unless the line is a whole summary line of format_result_text().

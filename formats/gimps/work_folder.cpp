@@ -9,7 +9,6 @@
 #include <fstream>
 #include <map>
 
-#include "formats/gimps/result_text.h"
 #include "formats/text/file_lock.h"
 #include "formats/text/line_reader.h"
 
@@ -74,14 +73,23 @@ std::string key_of(const Assignment& work) {
   return describe_assignment(work) + (has_json_result(work) ? work.id : "");
 }
 
-// The key of the work for which this line is bydiv's result, and whether it covers the whole range.
+// A key starts with the number's name.
+std::string number_in(const std::string& key) { return key.substr(0, key.find(' ')); }
+
+// What a line has in common with the results of its first part.
+Assignment start_of(Assignment work) {
+  work.bit_hi = 0;
+  return work;
+}
+
+// Nothing unless the line is a result of bydiv's. Its `assignment` is the key of the work.
 std::optional<TextSummary> read_own_result(std::string_view line) {
   if (line.find(kProgramName) == std::string_view::npos) return std::nullopt;
   if (line.starts_with('[')) return read_own_summary(line);
   try {
     const auto [result, checksum_fails] = parse_result(line);
     if (result.program != kProgramName || checksum_fails) return std::nullopt;
-    return TextSummary{key_of(result.assignment), result.range_complete};
+    return TextSummary{key_of(result.assignment), result.range_complete, !result.factors.empty()};
   } catch (const InputError&) {
     return std::nullopt;  // cut short by a crash, so not reported
   }
@@ -105,9 +113,8 @@ Worktodo peek_worktodo(const fs::path& worktodo, Form form, const std::stop_toke
   return all;
 }
 
-WorkFolder::WorkFolder(const fs::path& worktodo, Form form, bool stop_at_first,
-                       std::stop_token stop, StepObserver after_step)
-    : form_(form),
+WorkFolder::WorkFolder(const fs::path& worktodo, LineRules rules, std::stop_token stop, StepObserver after_step)
+    : rules_(rules),
       work_(changeable_worktodo(worktodo)),
       add_(add_file_of(work_)),
       results_(work_.parent_path() / "results.json.txt"),
@@ -128,10 +135,28 @@ WorkFolder::WorkFolder(const fs::path& worktodo, Form form, bool stop_at_first,
     FileLock::release_abandoned(file, token_);
   }
   if (fs::exists(staged_)) merge_staged(true);
-  if (fs::exists(results_) || fs::exists(text_results_)) finish_reported(stop_at_first);
+  if (fs::exists(results_) || fs::exists(text_results_)) finish_reported();
 }
 
-Worktodo WorkFolder::read() {
+fs::path WorkFolder::work_file_in(const fs::path& folder) {
+  fs::path path = folder / "worktodo.txt";
+  if (!fs::exists(path) && can_write_beside(path)) {
+    const OpenFile created(path, O_WRONLY | O_CREAT);
+  }
+  return path;
+}
+
+Worktodo WorkFolder::read() { return parse_worktodo(read_content(), work_.string(), rules_.form); }
+
+std::optional<Worktodo> WorkFolder::read_if_changed() {
+  // Another program may be half-way through a change, which then shows at the next call.
+  if (!fs::exists(add_) && last_read_ == read_work_file(work_)) return std::nullopt;
+  std::string content = read_content();
+  if (last_read_ == content) return std::nullopt;
+  return parse_worktodo(last_read_.emplace(std::move(content)), work_.string(), rules_.form);
+}
+
+std::string WorkFolder::read_content() {
   if (fs::exists(add_)) {
     const FileLock lock(add_, token_, stop_);
     after_step_();
@@ -144,7 +169,7 @@ Worktodo WorkFolder::read() {
   if (fs::exists(staged_)) merge_staged(false);
   const FileLock lock(work_, token_, stop_);
   after_step_();
-  return parse_worktodo(read_work_file(work_), work_.string(), form_);
+  return read_work_file(work_);
 }
 
 void WorkFolder::merge_staged(bool maybe_merged) {
@@ -158,62 +183,82 @@ void WorkFolder::merge_staged(bool maybe_merged) {
   after_step_();
 }
 
-void WorkFolder::finish_reported(bool stop_at_first) {
-  const Worktodo worktodo = read();
-  std::set<Assignment> finished;
-  for (const bool json : {true, false}) {
-    const fs::path& results = json ? results_ : text_results_;
-    std::set<std::string> open;
-    for (const Assignment& work : worktodo.assignments) {
-      if (has_json_result(work) == json) open.insert(key_of(work));
-    }
-    const std::map<std::string, bool> reported = find_reported(results, open);
-    for (const Assignment& work : worktodo.assignments) {
-      const auto earlier = reported.find(key_of(work));
-      const bool may_end_early = stop_at_first && work.known_factors.empty();
-      if (earlier == reported.end() || !(earlier->second || may_end_early)) continue;
-      spdlog::info("{} already has the result for {}", results.string(), describe_assignment(work));
-      finished.insert(work);
-    }
+void WorkFolder::finish_reported() {
+  std::set<std::string> numbers;
+  for (const Assignment& work : read().assignments) numbers.insert(number_in(key_of(work)));
+  Reported reported;
+  for (const fs::path& results : {results_, text_results_}) {
+    find_reported(results, numbers, reported);
   }
-  if (!finished.empty()) remove_lines(finished);
+  if (reported.empty()) return;
+  advance_lines([&](const Assignment& line) { return rest_after(reported, line); });
 }
 
-// Those of the `open` keys that have a result, each with whether any is for the whole range.
-std::map<std::string, bool> WorkFolder::find_reported(const fs::path& results,
-                                                      const std::set<std::string>& open) {
-  std::map<std::string, bool> reported;
-  if (open.empty() || !fs::exists(results)) return reported;
+// Adds the file's results that are about one of the numbers.
+void WorkFolder::find_reported(const fs::path& results, const std::set<std::string>& numbers,
+                               Reported& reported) {
+  if (numbers.empty() || !fs::exists(results)) return;
   const FileLock lock(results, token_, stop_);
   after_step_();
+  const size_t before = reported.size();
   // Not a LineReader: no damage that another program did to this file should stop the work.
   std::ifstream lines(results, std::ios::binary);
   for (std::string line; std::getline(lines, line);) {
     const std::optional<TextSummary> result = read_own_result(line);
-    if (result && open.contains(result->assignment))
-      reported[result->assignment] |= result->range_complete;
+    if (!result || !numbers.contains(number_in(result->assignment))) continue;
+    TextSummary& known = reported[result->assignment];
+    known.range_complete |= result->range_complete;
+    known.has_factors |= result->has_factors;
   }
   // What was read may be in the cache alone.
-  if (!reported.empty()) append_lines(results, {});
-  return reported;
+  if (reported.size() > before) append_lines(results, {});
+}
+
+std::optional<Assignment> WorkFolder::rest_after(const Reported& reported,
+                                                 const Assignment& line) const {
+  ResultLine result{line};
+  Assignment& part = result.assignment;
+  for (; part.bit_hi >= line.bit_lo; --part.bit_hi) {
+    const auto earlier = reported.find(key_of(part));
+    if (earlier == reported.end()) continue;
+    result.range_complete = earlier->second.range_complete;
+    result.factors.assign(earlier->second.has_factors ? 1 : 0, "");  // which ones does not matter
+    if (!rules_.settles(result, line)) continue;
+    spdlog::info("{} already has the result for {}", results_file(line.form).string(),
+                 describe_assignment(part));
+    const std::optional<Assignment> rest = rules_.rest_of(line, result);
+    return rest ? rest_after(reported, *rest) : std::nullopt;
+  }
+  return line;
+}
+
+void WorkFolder::add_proofs(const std::vector<std::string>& lines) {
+  if (lines.empty()) return;
+  append_lines(work_.parent_path() / "results.proofs.txt", lines);
+  after_step_();
 }
 
 void WorkFolder::finish(const std::vector<ResultLine>& results) {
   std::vector<std::string> json_lines;
   std::vector<std::string> text_lines;
-  std::set<Assignment> finished;
+  std::multimap<Assignment, const ResultLine*> by_start;
   for (const ResultLine& result : results) {
     if (has_json_result(result.assignment)) {
       json_lines.push_back(format_result(result));
     } else {
       std::ranges::move(format_result_text(result), std::back_inserter(text_lines));
     }
-    finished.insert(result.assignment);
+    by_start.emplace(start_of(result.assignment), &result);
   }
   append_results(results_, json_lines);
   append_results(text_results_, text_lines);
   after_step_();
-  remove_lines(finished);
+  advance_lines([&](const Assignment& line) -> std::optional<Assignment> {
+    for (auto [next, end] = by_start.equal_range(start_of(line)); next != end; ++next) {
+      if (rules_.settles(*next->second, line)) return rules_.rest_of(line, *next->second);
+    }
+    return line;
+  });
 }
 
 void WorkFolder::append_results(const fs::path& results, const std::vector<std::string>& lines) {
@@ -224,16 +269,17 @@ void WorkFolder::append_results(const fs::path& results, const std::vector<std::
   after_step_();
 }
 
-void WorkFolder::remove_lines(const std::set<Assignment>& finished) {
+void WorkFolder::advance_lines(const RestOfLine& rest_of) {
   const FileLock lock(work_, token_, stop_);
   after_step_();
   const std::string content = read_work_file(work_);
-  const std::string kept = without_assignments(content, finished, form_);
+  const std::string kept = with_lines_advanced(content, rules_.form, rest_of);
   if (kept != content) rewrite(kept);
 }
 
 void WorkFolder::rewrite(std::string_view content) {
   const fs::path target = fs::weakly_canonical(work_);  // a symbolic link stays one
+  last_read_.reset();  // a line that comes back at once is news
   replace_file(target, hidden_file_of(target, "-new"), content);
   after_step_();
 }

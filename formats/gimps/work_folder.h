@@ -7,7 +7,8 @@
 #include <stop_token>
 #include <vector>
 
-#include "formats/gimps/result_line.h"
+#include "formats/gimps/line_rules.h"
+#include "formats/gimps/result_text.h"
 #include "formats/gimps/worktodo.h"
 #include "formats/text/durable_file.h"
 
@@ -30,28 +31,47 @@ class WorkFolder {
   using StepObserver = std::function<void()>;
 
   // Throws InputError if there is no such work file, or if another bydiv is working on it. Every
-  // member throws if `stop` is requested while it waits for a lock. An earlier result that ended at
-  // a factor settles a line only if this run, by `stop_at_first`, would end there too.
+  // member throws if `stop` is requested while it waits for a lock. An earlier result settles a
+  // line only if these rules would have given it too.
   WorkFolder(
-      const std::filesystem::path& worktodo, Form form, bool stop_at_first, std::stop_token stop,
+      const std::filesystem::path& worktodo, LineRules rules, std::stop_token stop,
       StepObserver after_step = [] {});
+
+  // The folder's worktodo.txt. An empty one is made if there is none.
+  [[nodiscard]] static std::filesystem::path work_file_in(const std::filesystem::path& folder);
+
+  [[nodiscard]] const LineRules& rules() const { return rules_; }
+  [[nodiscard]] const std::filesystem::path& results_file(Form form) const {
+    return form == Form::kMersenne ? results_ : text_results_;
+  }
 
   // Moves the lines of the .add file into the work file, and reads that.
   [[nodiscard]] Worktodo read();
+  // Nothing if this gave the same lines last time. Then it takes no lock.
+  [[nodiscard]] std::optional<Worktodo> read_if_changed();
 
-  // Appends the results, then removes their work lines.
+  // Appends to results.proofs.txt.
+  void add_proofs(const std::vector<std::string>& lines);
+
+  // Appends the results, then removes what they have settled from the work file.
   void finish(const std::vector<ResultLine>& results);
 
  private:
+  // bydiv's results in a file, by the work that they are for.
+  using Reported = std::map<std::string, TextSummary>;
+
+  [[nodiscard]] std::string read_content();
   void merge_staged(bool maybe_merged);
-  void finish_reported(bool stop_at_first);
-  [[nodiscard]] std::map<std::string, bool> find_reported(const std::filesystem::path& results,
-                                                          const std::set<std::string>& open);
+  void finish_reported();
+  void find_reported(const std::filesystem::path& results, const std::set<std::string>& numbers,
+                     Reported& reported);
+  [[nodiscard]] std::optional<Assignment> rest_after(const Reported& reported,
+                                                     const Assignment& line) const;
   void append_results(const std::filesystem::path& results, const std::vector<std::string>& lines);
-  void remove_lines(const std::set<Assignment>& finished);
+  void advance_lines(const RestOfLine& rest_of);
   void rewrite(std::string_view content);
 
-  Form form_;
+  LineRules rules_;
   std::filesystem::path work_;
   std::filesystem::path add_;
   std::filesystem::path results_;
@@ -61,6 +81,7 @@ class WorkFolder {
   OpenFile token_file_;
   std::stop_token stop_;
   StepObserver after_step_;
+  std::optional<std::string> last_read_;
 };
 
 }  // namespace bydiv

@@ -222,4 +222,10 @@ std::optional<Assignment> parse_work_line(std::string_view line, Form form) {
   return std::nullopt;
 }
 
+std::string with_lower_level(std::string_view line, int bit_lo) {
+  const WorkFields fields = split_work_fields(trim(line.substr(line.find('=') + 1)));
+  const std::string_view old = fields.plain.at(fields.plain.size() - 2);
+  return std::string(line).replace(old.data() - line.data(), old.size(), std::to_string(bit_lo));
+}
+
 }  // namespace bydiv

@@ -20,4 +20,7 @@ namespace bydiv {
 // is meant as such a request but is malformed, ambiguous or untrue.
 [[nodiscard]] std::optional<Assignment> parse_work_line(std::string_view line, Form form = {});
 
+// A work line of two or more bit levels, made to start at `bit_lo`. Every other byte stays.
+[[nodiscard]] std::string with_lower_level(std::string_view line, int bit_lo);
+
 }  // namespace bydiv

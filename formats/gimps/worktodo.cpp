@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <optional>
+#include <set>
 
 #include "common/base/errors.h"
 #include "formats/gimps/work_line.h"
@@ -21,12 +22,11 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-bool asks_for_any(std::string_view line, const std::set<Assignment>& assignments, Form form) {
+std::optional<Assignment> work_if_sound(std::string_view line, Form form) {
   try {
-    const std::optional<Assignment> work = parse_work_line(line, form);
-    return work && assignments.contains(*work);
+    return parse_work_line(line, form);
   } catch (const InputError&) {
-    return false;
+    return std::nullopt;
   }
 }
 
@@ -46,13 +46,18 @@ Worktodo parse_worktodo(std::string_view content, std::string_view name, Form fo
   return worktodo;
 }
 
-std::string without_assignments(std::string_view content, const std::set<Assignment>& finished,
-                                Form form) {
+std::string with_lines_advanced(std::string_view content, Form form, const RestOfLine& rest_of) {
   std::string_view rest = without_byte_order_mark(content);
   std::string kept(content.substr(0, content.size() - rest.size()));
   while (!rest.empty()) {
     const std::string_view line = take_line(rest);
-    if (!asks_for_any(line, finished, form)) kept += line;
+    const std::optional<Assignment> work = work_if_sound(line, form);
+    const std::optional<Assignment> left = work ? rest_of(*work) : std::nullopt;
+    if (left == work) {
+      kept += line;
+    } else if (left) {
+      kept += with_lower_level(line, left->bit_lo);
+    }
   }
   return kept;
 }

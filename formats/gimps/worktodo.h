@@ -1,7 +1,8 @@
 // The text of a GIMPS worktodo file.
 #pragma once
 
-#include <set>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,9 +21,12 @@ struct Worktodo {
 [[nodiscard]] Worktodo parse_worktodo(std::string_view content, std::string_view name,
                                       Form form = {});
 
-// `content` less the lines that ask for one of `finished`. Every other byte stays.
-[[nodiscard]] std::string without_assignments(std::string_view content,
-                                              const std::set<Assignment>& finished, Form form);
+// What is left of a line's work: all of it, its upper bit levels, or nothing.
+using RestOfLine = std::function<std::optional<Assignment>(const Assignment&)>;
+
+// `content` with each work line cut down to its rest, or gone. Every other byte stays.
+[[nodiscard]] std::string with_lines_advanced(std::string_view content, Form form,
+                                              const RestOfLine& rest_of);
 
 // `content`, then the lines of `added`.
 [[nodiscard]] std::string with_lines_added(std::string_view content, std::string_view added);

@@ -34,14 +34,15 @@ void LineReader::Close::operator()(std::FILE* file) const {
   if (file != stdin) std::fclose(file);
 }
 
-LineReader::LineReader(const std::string& path)
+LineReader::LineReader(const std::string& path, size_t max_line_bytes)
     : name_(path == "-" ? "standard input" : path),
-      file_(path == "-" ? stdin : std::fopen(path.c_str(), "rbe")) {
+      file_(path == "-" ? stdin : std::fopen(path.c_str(), "rbe")),
+ max_line_bytes_(max_line_bytes) {
   if (!file_) throw InputError(fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
   std::error_code unknown;
   can_reread_ =
       path != "-" && !path.starts_with("/dev/") && std::filesystem::is_regular_file(path, unknown);
-  buffer_.resize(4 * kMaxLineBytes);
+  buffer_.resize(4 * max_line_bytes_);
   refill();
   require_plain_text(preview(), name_);
 }
@@ -75,7 +76,7 @@ std::optional<std::string_view> LineReader::next() {
     take_line();
   }
   // With a whole line of the greatest length in the buffer, no line is ever cut in two.
-  if (end_ - begin_ < kMaxLineBytes + 2 && std::feof(file_.get()) == 0) refill();
+  if (end_ - begin_ < max_line_bytes_ + 2 && std::feof(file_.get()) == 0) refill();
   if (after_cr_ && begin_ < end_ && buffer_[begin_] == '\n') ++begin_;
   after_cr_ = false;
   if (begin_ == end_) return std::nullopt;
@@ -88,8 +89,8 @@ std::optional<std::string_view> LineReader::next() {
   if (contains(whole, {"\0", 1})) {
     throw unreadable("a NUL byte: the file is damaged, binary or UTF-16 text");
   }
-  if (whole.size() > kMaxLineBytes) {
-    throw unreadable(fmt::format("the line is longer than {} bytes", kMaxLineBytes));
+  if (whole.size() > max_line_bytes_) {
+    throw unreadable(fmt::format("the line is longer than {} bytes", max_line_bytes_));
   }
   const std::string_view line = without_byte_order_mark(whole);  // joined files have several
   last_begin_ = line.data() - buffer_.data();
@@ -97,7 +98,7 @@ std::optional<std::string_view> LineReader::next() {
 }
 
 std::string_view LineReader::from_last_line() const {
-  return {buffer_.data() + last_begin_, std::min(end_ - last_begin_, kMaxLineBytes + 1)};
+  return {buffer_.data() + last_begin_, std::min(end_ - last_begin_, max_line_bytes_ + 1)};
 }
 
 void LineReader::take_more(size_t size) {

@@ -36,13 +36,13 @@ class LineReader {
   static constexpr size_t kMaxLineBytes = 64 << 10;
 
   // "-" is standard input.
-  explicit LineReader(const std::string& path);
+  explicit LineReader(const std::string& path, size_t max_line_bytes = kMaxLineBytes);
 
   // The next line without its end, valid until the next call. Nothing at the end of the file.
   // Throws UnreadableLine.
   [[nodiscard]] std::optional<std::string_view> next();
 
-  // The last line and what follows it in the file: kMaxLineBytes + 1 bytes, or all that is left.
+  // The last line and what follows it in the file: a byte more than the longest line, or all that is left.
   // With take_more(), this lets a caller read a record that spans several lines.
   [[nodiscard]] std::string_view from_last_line() const;
   // Passes over the lines that start within the first `size` bytes of from_last_line().
@@ -74,6 +74,7 @@ class LineReader {
 
   std::string name_;
   std::unique_ptr<std::FILE, Close> file_;
+  size_t max_line_bytes_;
   bool can_reread_ = false;
   std::vector<char> buffer_;
   size_t begin_ = 0;  // buffer_[begin_, end_) is unread

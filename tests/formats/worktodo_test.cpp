@@ -217,7 +217,7 @@ TEST(ResultLines, AFalseKnownFactorIsNotRepeatedAndHidesNothing) {
 class Folder : public FolderTest {
  protected:
   void work_through(const WorkFolder::StepObserver& after_step = [] {}) const {
-    WorkFolder folder(path("worktodo.txt"), Form(), false, {}, after_step);
+    WorkFolder folder(path("worktodo.txt"), {}, {}, after_step);
     for (Worktodo todo; !(todo = folder.read()).assignments.empty();) {
       folder.finish({result_for(todo.assignments.front())});
     }
@@ -321,7 +321,7 @@ TEST_F(Folder, DeeplyNestedResultsArePassedOverLikeOtherDamage) {
 }
 
 TEST_F(Folder, ALineInsertedDuringARunIsKept) {
-  WorkFolder folder(write("worktodo.txt", "Factor=100003,1,40\n"), Form(), false, {});
+  WorkFolder folder(write("worktodo.txt", "Factor=100003,1,40\n"), {}, {});
   const Assignment running = folder.read().assignments.at(0);
   write("worktodo.txt", "Factor=1000003,1,40\nFactor=100003,1,40\n");
   folder.finish({result_for(running)});
@@ -335,7 +335,7 @@ TEST_F(Folder, AnotherProgramsLockIsAwaitedAndNeverBroken) {
     write("worktodo.txt", "Factor=100003,1,40\n");
     std::stop_source stop;
     {
-      WorkFolder folder(path("worktodo.txt"), Form(), false, stop.get_token());
+      WorkFolder folder(path("worktodo.txt"), {}, stop.get_token());
       write(lock, "");
       stop.request_stop();
       EXPECT_THAT(

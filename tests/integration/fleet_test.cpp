@@ -168,7 +168,7 @@ TEST_F(Fleet, StatusPagesThroughDevicesWithOrWithoutJobs) {
   constexpr int kDevices = 1001;
   start_coordinator("--db :memory:");
   succeed(std::string("submit ") + kEndless + remote());
-  const Connection connection(address_, std::nullopt);
+  const RpcConnection connection(address_, std::nullopt);
   const auto link = worker::make_grpc_link(connection);
   for (int i = 0; i < kDevices; ++i) {
     link->open_session({"node", fmt::format("GPU-{}", i), "GPU", "test", 1e9}, {});

@@ -25,7 +25,7 @@ class Refusals : public FleetTest {
  protected:
   // The test plays a worker itself.
   void register_rogue(double speed = 1e9, const std::string& device = "GPU-rogue") {
-    link_ = worker::make_grpc_link(Connection(address_, std::nullopt));
+    link_ = worker::make_grpc_link(RpcConnection(address_, std::nullopt));
     session_ = link_->open_session({"rogue", device, "Rogue", "test", speed}, {}).id;
   }
 
@@ -132,7 +132,7 @@ TEST_F(Refusals, AUnitThatKeepsFailingIsSetAsideUntilAnOperatorRetriesIt) {
 
 TEST_F(Refusals, AnotherProtocolVersionAndHalfAListChangeNothing) {
   start_coordinator();
-  const Connection connection(address_, std::nullopt);
+  const RpcConnection connection(address_, std::nullopt);
   v1::RegisterRequest registration;
   registration.set_protocol_version(kProtocolVersion + 1);
   EXPECT_THAT(
@@ -161,7 +161,7 @@ TEST_F(Refusals, HealthNeedsNoToken) {
   start_coordinator("--credentials keys/coordinator.credentials");
   ClientCredentials credentials = read_client_credentials(directory_ / "keys/worker.credentials");
   credentials.token.clear();
-  const Connection connection(address_, credentials);
+  const RpcConnection connection(address_, credentials);
   v1::RetryResponse health;  // gRPC ships no header for its reply, which has the same one field
   connection.call(kPatience, {}, [&](grpc::ClientContext* context) {
     const grpc::internal::RpcMethod check("/grpc.health.v1.Health/Check",
@@ -213,7 +213,7 @@ TEST_F(Refusals, TokensDecideWhoMayDoWhat) {
   expect_failure("backup x.db" + remote() + as + "keys/worker.credentials", 1, "operator's");
   expect_failure("worker --device cpu" + remote() + as + "other/worker.credentials", 1, "trust");
   const std::string authority = forged.substr(forged.find("-----BEGIN"));
-  const auto tokenless = worker::make_grpc_link(Connection(address_, {{authority, ""}}));
+  const auto tokenless = worker::make_grpc_link(RpcConnection(address_, {{authority, ""}}));
   const Registration identity{"rogue", "GPU-rogue", "Rogue", "test", 1e9};
   EXPECT_THAT([&] { tokenless->open_session(identity, {}); },
               testing::ThrowsMessage<CallError>(HasSubstr("token")));

@@ -132,7 +132,7 @@ TEST_F(TrueAnswers, WhatWasSkippedIsNotCalledNoFactor) {
 TEST_F(TrueAnswers, TheCoordinatorRefusesWhatTheCommandLineDoes) {
   expect_failure("search 11 --bits 1:9 --name Imported", 2, "would pass for imports");
   start_coordinator();
-  const Connection connection(address_, std::nullopt);
+  const RpcConnection connection(address_, std::nullopt);
   EXPECT_THAT(
       [&] {
         worker::make_grpc_link(connection)

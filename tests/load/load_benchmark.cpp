@@ -81,7 +81,7 @@ class SimulatedFleet {
       : unit_k_(unit_k), speed_(speed_for(unit_k)) {
     for (size_t i = 0; i < workers; ++i) {
       const std::string name = fmt::format("w{}", i);
-      auto link = worker::make_grpc_link(Connection(address, std::nullopt));
+      auto link = worker::make_grpc_link(RpcConnection(address, std::nullopt));
       const i64 session = link->open_session({name, name, "simulated", "load", speed_}, {}).id;
       members_.push_back({std::move(link), session});
     }

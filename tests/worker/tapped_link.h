@@ -11,7 +11,7 @@ namespace bydiv::worker {
 
 class TappedLink final : public Link {
  public:
-  explicit TappedLink(const Connection& connection) : real_(make_grpc_link(connection)) {}
+  explicit TappedLink(const RpcConnection& connection) : real_(make_grpc_link(connection)) {}
 
   Session open_session(const Registration& identity, const std::stop_token& stop) override {
     fail_if_down();

@@ -80,7 +80,7 @@ class WorkerTest : public testing::Test {
   test::TempDir folder_;
   Coordinator coordinator_{
       {.database = folder_ / "a.db", .settings = {.report = Seconds(0.2), .audit_rate = 0}}};
-  Connection connection_{coordinator_.channel()};
+  RpcConnection connection_{coordinator_.channel()};
   OperatorClient client_{connection_};
   std::shared_ptr<TappedLink> link_ = std::make_shared<TappedLink>(connection_);
   Options options_{

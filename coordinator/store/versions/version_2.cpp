@@ -199,6 +199,24 @@ constexpr char kPageIndexes[] = "CREATE INDEX job_by_end ON job (finished_at);";
 
 // Lines of work files, and their results.
 constexpr char kResultLineTables[] = R"sql(
+ALTER TABLE assignment RENAME TO assignment_1;
+CREATE TABLE assignment (
+  id INTEGER PRIMARY KEY,
+  form INTEGER NOT NULL,           -- as the line names it
+  exponent ANY NOT NULL,
+  bit_lo INTEGER NOT NULL,
+  bit_hi INTEGER NOT NULL,
+  k_first ANY NOT NULL,            -- a range of k, or 0 and 0
+  k_last ANY NOT NULL,
+  aid TEXT NOT NULL,
+  known_factors TEXT NOT NULL,     -- in decimal, with commas
+  job_id INTEGER NOT NULL,         -- the job that the line was last given
+  earlier_job_id INTEGER,          -- the finished job that searched most of it before that one
+  UNIQUE (exponent, bit_lo, bit_hi, aid, known_factors, form, k_first, k_last)
+) STRICT;
+INSERT INTO assignment
+SELECT id, 0, exponent, bit_lo, bit_hi, 0, 0, aid, known_factors, job_id, NULL FROM assignment_1;
+DROP TABLE assignment_1;
 )sql";
 
 // `factors` and `coverage` hold Mersenne numbers only.

@@ -46,7 +46,7 @@ class Protocol : public FleetTest {
 
   // Makes the call with an empty request, and returns the error's text, if any.
   std::string error_of(const std::string& path, const std::string& role) {
-    const Connection connection(
+    const RpcConnection connection(
         address_, read_client_credentials(directory_ / ("keys/" + role + ".credentials")));
     v1::BackupRequest empty;  // it takes any reply, as unknown fields
     try {

@@ -73,7 +73,7 @@ TEST_F(StayingUp, AThousandWaitingWorkersTakeFewerThanAHundredThreads) {
 }
 
 TEST_F(StayingUp, AClientRetriesAShortageButNotAMessageThatIsTooLarge) {
-  const Connection connection(address_, std::nullopt);
+  const RpcConnection connection(address_, std::nullopt);
   int calls = 0;
   const auto answered = [&](const std::string& cause) {
     calls = 0;

@@ -61,7 +61,7 @@ class WaitingWorkers {
       request.set_wait_seconds(kMaxWaitSeconds);
     }
 
-    Connection connection;
+    RpcConnection connection;
     v1::WorkerService::Stub stub;
     grpc::ClientContext context;
     v1::AcquireRequest request;
