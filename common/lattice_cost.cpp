@@ -22,6 +22,7 @@ constexpr StrandSize size_of(Strand strand) {
 double enumeration_cost(const Block& block, Strand strand, double ladder_cost) {
   constexpr double kTileCost = 6'000;  // finding its corner and its patterns
   constexpr double kSievedPointCost = 0.2;
+  constexpr double kCandidateCost = 1.17;  // against one of the linear search, with both sieves
   constexpr double kTileSide = 1024;
   const StrandSize size = size_of(strand);
   const auto p = static_cast<double>(block.exponents.span.first);
@@ -36,7 +37,7 @@ double enumeration_cost(const Block& block, Strand strand, double ladder_cost) {
   // A sieve to depth L leaves candidates in proportion to 1 / log L, and the linear one reaches 2^26.
   const double depth_bits = std::clamp(std::log2(points / tiles) + 1, 7.0, 21.0);
   return p / 2 * (tiles * kTileCost + sieved * kSievedPointCost) +
-         ladder_cost * size.candidates * size.with_a_shape * 0.9 * 26 / depth_bits;
+         ladder_cost * size.candidates * size.with_a_shape * kCandidateCost * 26 / depth_bits;
 }
 
 }  // namespace

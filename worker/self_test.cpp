@@ -5,12 +5,14 @@
 #include <map>
 #include <set>
 #include <span>
+#include <array>
 
 #include "common/base/errors.h"
 #include "common/math/numbers.h"
 #include "common/math/primality.h"
 #include "common/verifier.h"
 #include "kernels/arithmetic/bands.h"
+#include "common/lattice_cost.h"
 
 namespace bydiv {
 namespace {
@@ -86,6 +88,10 @@ std::vector<Task> compared_tasks() {
                        kProbeWitnessBits});
     }
   }
+  for (const Form form : {Form::kMersenne, Form::kWagstaff}) {
+    tasks.push_back({whole_pass({Exponents::one(37), Range::bits(15, 17), form}), Method::kLattice,
+                     kProbeWitnessBits});
+  }
   const Block sweep{{{1000, 1300}}, Range::bits(1, 17)};
   tasks.push_back({sweep, Method::kLadder, kProbeWitnessBits});
   tasks.push_back({sweep, Method::kStepper, kProbeWitnessBits});
@@ -139,6 +145,29 @@ DeviceError self_test_failure(const SearchEngine& engine, Arithmetic arithmetic,
                                  engine.device().name, arithmetic_name(arithmetic), what));
 }
 
+Block block_around(const KnownFactor& factor, const u256& before, const u256& length,
+                   const u256& largest_divisor) {
+  const u64 exponent = factor.hit.exponent;
+  const u256 k = factor.form.last_k(factor.hit.divisor, exponent);
+  const Interval<u256> span{
+      k - std::min(before, k - 1),
+      std::min(k + (length - 1 - before), factor.form.last_k(largest_divisor, exponent))};
+  return {Exponents::one(exponent), {Range::Axis::kK, span}, factor.form};
+}
+
+// Throws if the engine has found a false factor.
+bool is_among(const KnownFactor& factor, const Task& task, const std::vector<Hit>& found,
+              const SearchEngine& engine, Arithmetic arithmetic) {
+  for (const Hit& hit : found) {
+    const Verdict verdict = check_factor(task.block, hit);
+    if (verdict == Verdict::kValid) continue;
+    throw self_test_failure(engine, arithmetic,
+                            fmt::format("reported {} for {}, which {}", hit.divisor,
+                                        factor.form.name(hit.exponent), describe(verdict, factor.form)));
+  }
+  return std::ranges::find(found, factor.hit) != found.end();
+}
+
 void check_reciprocals(const SearchEngine& engine, Arithmetic arithmetic,
                        const ReciprocalErrors& errors) {
   const auto check = [&](std::string_view type, double error, double allowed) {
@@ -173,22 +202,22 @@ std::string KnownFactor::words() const {
 
 bool finds_factor(SearchEngine& engine, Arithmetic arithmetic, const KnownFactor& factor,
                   u64 before, u64 length) {
-  const Form form = factor.form;
-  const u64 exponent = factor.hit.exponent;
-  const u256 k = form.last_k(factor.hit.divisor, exponent);
-  const Interval<u256> span{k - std::min<u256>(before, k - 1),
-                            std::min(k + (length - 1 - before), form.last_k(kMaxU256, exponent))};
-  const Task task{{Exponents::one(exponent), {Range::Axis::kK, span}, form}};
-  const std::vector<Hit> found = engine.search(task, arithmetic).factors;
-  for (const Hit& hit : found) {
-    const Verdict verdict = check_factor(task.block, hit);
-    if (verdict != Verdict::kValid) {
-      throw self_test_failure(engine, arithmetic,
-                              fmt::format("reported {} for {}, which {}", hit.divisor,
-                                          form.name(hit.exponent), describe(verdict, form)));
-    }
-  }
-  return std::ranges::find(found, factor.hit) != found.end();
+  const Task task{block_around(factor, before, length, kMaxU256)};
+  return is_among(factor, task, engine.search(task, arithmetic).factors, engine, arithmetic);
+}
+
+bool suits_lattice(const KnownFactor& factor) {
+  return has_lattice(factor.form) && bit_length(factor.hit.divisor) <= kLatticeBits;
+}
+
+bool finds_factor_in_class(SearchEngine& engine, Arithmetic arithmetic, const KnownFactor& factor,
+                           const u256& before, const u256& length) {
+  const int bits = bit_length(factor.hit.divisor) <= kEnumeratedBits ? kEnumeratedBits : kLatticeBits;
+  const Block pass = whole_pass(block_around(factor, before, length, u256::ones(bits)));
+  const u256 position = position_in_pass(pass, factor.hit).value();
+  const Task task{piece(pass, Cut::kClasses, {position, position}), Method::kLattice};
+  return is_among(factor, task, engine.search_around(task, factor.hit, arithmetic).factors, engine,
+                  arithmetic);
 }
 
 int run_self_test(SearchEngine& engine, Arithmetic arithmetic, const ReciprocalSweep& sweep) {
@@ -204,6 +233,14 @@ int run_self_test(SearchEngine& engine, Arithmetic arithmetic, const ReciprocalS
     if (!finds_factor(engine, arithmetic, factor, before, length)) {
       throw self_test_failure(engine, arithmetic, "missed " + factor.words());
     }
+    if (!abilities.knows(Method::kLattice) || !suits_lattice(factor) ||
+        strand_of(factor.hit) == Strand::kLinear) {
+      continue;
+    }
+    ++cases;
+    if (!finds_factor_in_class(engine, arithmetic, factor, before, length)) {
+      throw self_test_failure(engine, arithmetic, "missed, by the lattice, " + factor.words());
+    }
   }
   for (const auto& [task, answer] : compared_cases()) {
     const Block& block = task.block;
@@ -213,7 +250,7 @@ int run_self_test(SearchEngine& engine, Arithmetic arithmetic, const ReciprocalS
       throw self_test_failure(
           engine, arithmetic,
           fmt::format("disagreed with the host on the {}'s {}-bit divisors of {}",
-                      task.method == Method::kLadder ? "ladder" : "stepper",
+                      std::array{"ladder", "stepper", "lattice"}.at(static_cast<size_t>(task.method)),
                       bit_length(divisor_hull(block).last),
                       block.form.name(block.exponents.span.first)));
     }

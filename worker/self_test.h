@@ -31,10 +31,18 @@ struct KnownFactor {
 [[nodiscard]] bool finds_factor(SearchEngine& engine, Arithmetic arithmetic,
                                 const KnownFactor& factor, u64 before, u64 length);
 
+// Whether a lattice pass can be given a range around the factor.
+[[nodiscard]] bool suits_lattice(const KnownFactor& factor);
+
+// As finds_factor(), by the lattice and in the factor's own class, where those k are a ring. Of a
+// ring that takes many tiles, only those around the factor are searched.
+[[nodiscard]] bool finds_factor_in_class(SearchEngine& engine, Arithmetic arithmetic,
+                                         const KnownFactor& factor, const u256& before,
+                                         const u256& length);
+
 using ReciprocalSweep = std::function<ReciprocalErrors(const Device&)>;
 
-// Checks the device's reciprocals, and then searches with known answers for each form and width
-// that the engine knows. Takes some tens of milliseconds. Returns the number of searches; throws
+// Checks the device's reciprocals, and then searches with known answers for each form, width and strand that the engine knows. Takes some tens of milliseconds. Returns the number of searches; throws
 // DeviceError at the first wrong answer.
 int run_self_test(SearchEngine& engine, Arithmetic arithmetic,
                   const ReciprocalSweep& sweep = sweep_reciprocals);

@@ -1,6 +1,8 @@
 #include <spdlog/spdlog.h>
 
 #include <random>
+#include <array>
+#include <functional>
 
 #include "cli/commands/commands.h"
 #include "cli/options/device_options.h"
@@ -14,6 +16,7 @@
 #include "formats/text/table_reader.h"
 #include "formats/text/text.h"
 #include "worker/self_test.h"
+#include "common/lattice_cost.h"
 
 namespace bydiv {
 namespace {
@@ -91,10 +94,40 @@ size_t count_missed(SearchEngine& engine, Arithmetic arithmetic,
   return missed;
 }
 
+// Each factor must be found in a ring of its own class, at random on the ring's inner edge, on its
+// outer edge or between them. The ring has up to about 2^16 points.
+size_t count_missed_by_lattice(SearchEngine& engine, Arithmetic arithmetic,
+                               const std::vector<KnownFactor>& factors, u64 seed) {
+  std::mt19937_64 random(seed);
+  size_t missed = 0;
+  for (const KnownFactor& factor : factors) {
+    const bool has_ring = strand_of(factor.hit) != Strand::kLinear &&
+                          bit_length(factor.hit.divisor) <= kEnumeratedBits;
+    // A class has one point for about every 10p values of k.
+    const u256 length = u256{has_ring ? factor.hit.exponent : 2} << static_cast<int>(random() % 20);
+    const u256 before = std::array<u256, 3>{0, length - 1, length / (2 + random() % 7)}.at(random() % 3);
+    if (finds_factor_in_class(engine, arithmetic, factor, before, length)) continue;
+    ++missed;
+    spdlog::error("{} arithmetic missed {} by the lattice, at place {} in a range of {} k",
+                  arithmetic_name(arithmetic), factor.words(), before + 1, length);
+  }
+  return missed;
+}
+
+void keep_those_of_lattice(std::vector<KnownFactor>& factors) {
+  const size_t others = std::erase_if(factors, std::not_fn(suits_lattice));
+  constexpr std::string_view kLimits = "Mersenne and Wagstaff factors below 2^128";
+  if (factors.empty()) throw InputError(fmt::format("the table holds no {}", kLimits));
+  if (others > 0) spdlog::warn("rows left out, as the lattice takes only {}: {}", kLimits, others);
+}
+
 void run_selftest(const Arguments& arguments) {
   const u64 seed = arguments.number("--seed", 0, kMaxU64);
   std::vector<KnownFactor> factors;
   if (arguments.given("--factors")) factors = read_factor_table(arguments.text("--factors"));
+  const bool by_lattice = arguments.text("--method") == "lattice";
+  if (by_lattice && !factors.empty()) keep_those_of_lattice(factors);
+  const auto count = by_lattice ? count_missed_by_lattice : count_missed;
   const DeviceChoice choice = choose_devices(arguments);
 
   std::vector<std::vector<Cell>> rows;
@@ -104,7 +137,7 @@ void run_selftest(const Arguments& arguments) {
     if (engine->device().kind == Device::Kind::kGpu) --untested_gpus;
     for (const Arithmetic arithmetic : usable_arithmetics(*engine, choice.options.arithmetic)) {
       const auto start = std::chrono::steady_clock::now();
-      const size_t missed = count_missed(*engine, arithmetic, factors, seed);
+      const size_t missed = count(*engine, arithmetic, factors, seed);
       // A table is run alone, so that it lists every miss of a faulty device.
       const size_t cases = factors.empty() ? run_self_test(*engine, arithmetic) : factors.size();
       const Seconds took = std::chrono::steady_clock::now() - start;
@@ -132,6 +165,7 @@ Command selftest_command() {
       .options = join({
           {{"--factors", "FILE",
             "A table of exponent,factor, and perhaps form, to run in place of the built-in test"},
+           {.name = "--method", .help = "How to search for the factors of the table", .fallback = "ladder", .choices = {"ladder", "lattice"}},
            {"--seed", "N", "Places each factor of the table in its range", "1"}},
           device_options(),
           {format_option()},

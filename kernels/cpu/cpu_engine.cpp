@@ -8,7 +8,6 @@
 #include "common/cost.h"
 #include "kernels/cpu/host_modulus.h"
 #include "kernels/cpu/lattice_sieve.h"
-#include "kernels/lattice/tune.h"
 #include "kernels/cpu/tile_sieve.h"
 #include "kernels/cpu/vector_extension.h"
 #include "kernels/sieve/tables.h"
@@ -176,11 +175,11 @@ class CpuEngine final : public SievingEngine {
   // A pattern costs a vector ladder's time for a few candidates, and a walker's strike that for a
   // third of one. So walkers repay only the scalar ladders. Timed on Zen 5.
   [[nodiscard]] lattice::Policy lattice_policy() const override {
-    return {.max_tile_words = u32(tune("TW", 16 << 10)),
-            .pattern_limit = u32(tune("PL", 700)),
-            .pattern_period = u32(tune("PP", 1 << 11)),
-            .fp64_limit_per_point = tune("LP", 0),
-            .integer_limit_per_point = tune("LPI", 1)};
+    return {.max_tile_words = 16 << 10,
+            .pattern_limit = 700,
+            .pattern_period = 1 << 11,
+            .fp64_limit_per_point = 0,
+            .integer_limit_per_point = 1};
   }
 
   lattice::Catch search_tiles(const lattice::TileBatch& batch) override {

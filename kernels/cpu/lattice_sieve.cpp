@@ -7,7 +7,7 @@ using lattice::kPatchSide;
 BYDIV_CPU_CLONES void LatticeSieve::walk(const lattice::Ring& ring,
                                          const lattice::IdealTables& tables,
                                          const lattice::Point& corner) {
-  struck_.assign(ring.words(), 0);
+  struck_.assign(ring.words() + lattice::kSpareWords, 0);
   const auto strike = [words = struck_.data()](u32 offset, u32 bit) { words[offset / 4] |= bit; };
   const lattice::Ring own = ring;  // which no strike can change, as the compiler then knows
   for (size_t i = 0; i < tables.walkers.size(); ++i) {

@@ -2,7 +2,6 @@
 #include "kernels/cuda/lattice_launch.h"
 #include "kernels/cuda/rounds.cuh"
 #include "kernels/lattice/norms.h"
-#include "kernels/lattice/tune.h"
 
 namespace bydiv::cuda {
 namespace {
@@ -10,9 +9,9 @@ namespace {
 using lattice::kPatchSide;
 
 constexpr int kPointsPerLane = 2;
-constexpr u32 kPointLadderWarps = 20;
 constexpr u32 kPatchesDrawn = 4;
 using PointStack = CandidateStack<kPointsPerLane>;
+static_assert(PointStack::kSize * sizeof(u32) == kPointStackBytes);
 
 // One warp's supply of survivors. A survivor is its bit's index among all the segment's patches.
 class PatchReader {
@@ -94,13 +93,11 @@ __global__ void __maxnreg__(80)
 }  // namespace
 
 void launch_point_ladder(const lattice::TileBatch& batch, const Patches& patches,
-                         const Output& output, Multiprocessors multiprocessors,
-                         const Stream& stream) {
+                         const Output& output, const Grid& grid, const Stream& stream) {
   with_ladder<double>(batch.band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
-    const u32 warps = tune("LW", 16);
     prefer_shared_memory(point_ladder<Ladder>);
     launch(point_ladder<Ladder>,
-           {multiprocessors.count, 32 * warps, warps * PointStack::kSize * u32{sizeof(u32)}}, stream,
+           grid, stream,
            "starting the lattice's ladder", patches,
            lattice::Steps<typename lattice::CoordinateFor<Ladder>::Type>(batch.ring),
            typename Ladder::Setup(batch.ladder, batch.band), output);

@@ -18,8 +18,7 @@ union alignas(16) PatchOrigin {
 
 // All zero before a segment starts.
 struct SegmentCounts {
-  u32 tiles;    // that the sieve has drawn, and a draw in vain by each block
-  u32 patches;  // that it has written
+  u32 patches;  // that the sieve has written
   u32 drawn;    // by the ladder
   u32 tiles_done;
 };
@@ -48,12 +47,14 @@ void launch_ideal_sieve(const lattice::TileBatch& batch, const IdealSieve& sieve
                         std::span<const lattice::Tile> tiles, const Patches& patches,
                         const Grid& grid, const Stream& stream);
 [[nodiscard]] inline u32 sieve_shared_bytes(const lattice::Ring& ring, u32 pattern_count) {
-  return (ring.words() + ring.word_columns() * pattern_count) * u32{sizeof(u32)};
+  return (ring.words() + lattice::kSpareWords + ring.word_columns() * pattern_count) * u32{sizeof(u32)};
 }
+
+// The shared memory in which each warp of the ladder gathers its candidates.
+inline constexpr u32 kPointStackBytes = 2304;
 
 // Draws patches by their counts, and not by output.next_chunk.
 void launch_point_ladder(const lattice::TileBatch& batch, const Patches& patches,
-                         const Output& output, Multiprocessors multiprocessors,
-                         const Stream& stream);
+                         const Output& output, const Grid& grid, const Stream& stream);
 
 }  // namespace bydiv::cuda

@@ -1,28 +1,47 @@
 #include "kernels/cuda/lattice_pipeline.h"
 
-#include "kernels/lattice/tune.h"
+#include <algorithm>
+#include <bit>
 
 namespace bydiv::cuda {
 namespace {
 
-constexpr u32 kMaxPatterns = 24;
+// The sizes in this file were timed on an H200. With this many threads of the sieve, the registers
+// of a multiprocessor hold 16 warps of an FP64 ladder, or 20 of an integer one. Fewer threads fall
+// behind the ladder, and more gain nothing.
+constexpr u32 kSieveThreads = 512;
+constexpr u32 kFp64LadderWarps = 16;
+constexpr u32 kIntegerLadderWarps = 20;
+
+// The words of all the tiles that a multiprocessor sieves at one time.
+constexpr u32 kTileWordsAtOnce = 1 << 15;
+constexpr u32 kReservedBytesPerBlock = 1024;  // by CUDA
 
 }  // namespace
 
-LatticeGeometry::LatticeGeometry(const Limits& limits) : multiprocessors{limits.multiprocessors} {
-  constexpr u32 kLadderBytes = 28 << 10;
-  sieve_bytes = limits.shared_bytes_per_multiprocessor - kLadderBytes;
-  const u32 starts_bytes = lattice::kMaxColumns / lattice::kPatchSide * kMaxPatterns * 4;
-  max_tile_words = std::min<u32>((sieve_bytes - starts_bytes - 1024) / 4, tune("TW", 48 << 10));
-  segment_words = multiprocessors.count << int(tune("SEG", 17));
+LatticeGeometry::LatticeGeometry(const Limits& limits)
+    : multiprocessors{limits.multiprocessors}, segment_words(limits.multiprocessors << 17) {
+  // The ladder leaves the sieve over half of the shared memory. Each scheduler gets as many warps.
+  const u32 shared_bytes = limits.shared_bytes_per_multiprocessor;
+  ladder_warps = std::min(kIntegerLadderWarps, shared_bytes / 2 / kPointStackBytes / 4 * 4);
+  sieve_bytes = shared_bytes - ladder_warps * kPointStackBytes - kReservedBytesPerBlock;
+  constexpr u32 kUsualPatternStarts = 32 * 40;  // word columns times patterns
+  max_tile_words =
+      std::min((sieve_bytes - kReservedBytesPerBlock) / 4 - kUsualPatternStarts, kTileWordsAtOnce);
 }
 
 Grid LatticeGeometry::sieve_grid(const lattice::Ring& ring, u32 pattern_count) const {
   const u32 bytes = sieve_shared_bytes(ring, pattern_count);
-  const u32 threads = tune("ST", 512);
-  const u32 wanted = std::clamp<u32>(tune("SBW", 16384) / ring.words(), 1, threads / 64);
-  const u32 blocks = std::bit_floor(std::min(wanted, sieve_bytes / (bytes + 1024)));
-  return {blocks * multiprocessors.count, threads / blocks, bytes};
+  const u32 fitting =
+      std::min(kTileWordsAtOnce / ring.words(), sieve_bytes / (bytes + kReservedBytesPerBlock));
+  const u32 blocks = std::bit_floor(std::clamp(fitting, 1U, kSieveThreads / 64));
+  return {blocks * multiprocessors.count, kSieveThreads / blocks, bytes};
+}
+
+Grid LatticeGeometry::ladder_grid(const Band& band) const {
+  const u32 warps =
+      band.kind < LadderKind::kMontgomery2 ? std::min(ladder_warps, kFp64LadderWarps) : ladder_warps;
+  return {multiprocessors.count, 32 * warps, warps * kPointStackBytes};
 }
 
 LatticePipeline::LatticePipeline(const Limits& limits, size_t hit_capacity)
@@ -30,10 +49,10 @@ LatticePipeline::LatticePipeline(const Limits& limits, size_t hit_capacity)
 
 lattice::Policy LatticePipeline::policy() const {
   return {.max_tile_words = geometry_.max_tile_words,
-          .pattern_limit = u32(tune("PL", 150)),
-          .pattern_period = u32(tune("PP", 1 << 14)),
-          .fp64_limit_per_point = tune("LP", 2.5),
-          .integer_limit_per_point = tune("LPI", 6)};
+          .pattern_limit = 150,
+          .pattern_period = 1 << 13,
+          .fp64_limit_per_point = 1.2,
+          .integer_limit_per_point = 3};
 }
 
 lattice::Catch LatticePipeline::run(const lattice::TileBatch& batch) {
@@ -80,24 +99,21 @@ Tally LatticePipeline::run_segments(const lattice::TileBatch& batch, const Ideal
   counts_.fill_bytes(0, sieve_stream_);
   tally_.fill_bytes(0, sieve_stream_);
 
-  const int streams = tune("TS", 1);
-  const int only = tune("ONLY", 0);
   for (u32 index = 0; index < segments; ++index) {
     Slot& slot = slots_[index % slots_.size()];
     slot.words.reserve(words);
     slot.origins.reserve(words / lattice::kPatchSide);
     const Patches patches{slot.words.get(), slot.origins.get(), counts_.get() + index};
     const u32 first = index * tiles_at_once;
-    const Stream& test_stream = only == 2 ? sieve_stream_ : test_streams_[index % streams];
+    const Stream& test_stream = test_streams_[index % test_streams_.size()];
     slot.tested.hold(sieve_stream_);
     launch_ideal_sieve(batch, sieve,
                        {tiles_.get() + first, std::min(tiles_at_once, tile_count - first)}, patches,
                        grid, sieve_stream_);
     slot.sieved.record(sieve_stream_);
     slot.sieved.hold(test_stream);
-    if (only != 1)
     launch_point_ladder(batch, patches, {nullptr, tally_.get(), hits_.get(), hits_.capacity()},
-                        geometry_.multiprocessors, test_stream);
+                        geometry_.ladder_grid(batch.band), test_stream);
     slot.tested.record(test_stream);
   }
   for (const Slot& slot : slots_) slot.tested.hold(sieve_stream_);
@@ -109,7 +125,6 @@ Tally LatticePipeline::run_segments(const lattice::TileBatch& batch, const Ideal
     patches += counts.patches;
   }
   const Tally tally = tally_.download(1, sieve_stream_)[0];
-  if (only != 1)
   if (tiles_done != tile_count || tally.words != patches * lattice::kPatchSide) {
     throw DeviceError("the GPU did not do the work that it was given");
   }

@@ -9,6 +9,7 @@ namespace bydiv::cuda {
 // The sizes of the lattice search that suit one GPU.
 struct LatticeGeometry {
   Multiprocessors multiprocessors;
+  u32 ladder_warps;  // the most, in the one block that stays on each multiprocessor
   u32 sieve_bytes;  // of a multiprocessor's shared memory, beside the ladder's stacks
   u32 max_tile_words;
   u32 segment_words;  // of all its tiles: about a millisecond of work
@@ -16,6 +17,7 @@ struct LatticeGeometry {
   explicit LatticeGeometry(const Limits& limits);
 
   [[nodiscard]] Grid sieve_grid(const lattice::Ring& ring, u32 pattern_count) const;
+  [[nodiscard]] Grid ladder_grid(const Band& band) const;
 };
 
 // Takes batches of tiles through the current GPU: while the ladder tests one segment, the sieve

@@ -17,6 +17,7 @@ __global__ void find_corners(const __grid_constant__ Ring ring, const lattice::P
   tiles[index] = tile_at(ring, first_slope + index / place_count, places[index % place_count]);
 }
 
+// Where each word column finds each pattern, in bytes from the first word of all patterns.
 __device__ void find_patterns(const Ring& ring, const IdealSieve& sieve,
                               const lattice::Point& corner, u32* starts) {
   for (u32 i = threadIdx.x; i < sieve.pattern_count; i += blockDim.x) {
@@ -24,7 +25,7 @@ __device__ void find_patterns(const Ring& ring, const IdealSieve& sieve,
     const lattice::PatternPhases phases(pattern, corner);
 #pragma unroll 1
     for (u32 column = 0; column < ring.word_columns(); ++column) {
-      starts[column * sieve.pattern_count + i] = phases.start(pattern, ring.shape.stagger, column);
+      starts[column * sieve.pattern_count + i] = u32{sizeof(u32)} * phases.start(pattern, ring.shape.stagger, column);
     }
   }
 }
@@ -32,7 +33,7 @@ __device__ void find_patterns(const Ring& ring, const IdealSieve& sieve,
 // A warp takes one squad at a time. The next one's tables load while it walks.
 template <u32 kStagger>
 __device__ void walk_squads(const Ring& ring, const IdealSieve& sieve, const lattice::Point& corner,
-                            u32* next_squad, u32* bitmap) {
+                            u32* bitmap) {
   const u32 lane = threadIdx.x % 32;
   const auto strike = [bitmap](u32 offset, u32 bit) {
     atomicOr(reinterpret_cast<u32*>(reinterpret_cast<char*>(bitmap) + offset), bit);
@@ -45,8 +46,7 @@ __device__ void walk_squads(const Ring& ring, const IdealSieve& sieve, const lat
   do {
     const lattice::Squad squad = next;
     const lattice::Walker walker = next_walker;
-    // Long walks are shared out as warps come free. The many short ones are all alike.
-    index = index + blockDim.x / 32;
+    index += blockDim.x / 32;
     if (index < sieve.squad_count) {
       next = sieve.squads[index];
       next_walker = sieve.walkers[index * lattice::kSquadSize + lane];
@@ -66,7 +66,11 @@ __device__ void write_patches(const Ring& ring, const IdealSieve& sieve, const l
   const u32 lane = threadIdx.x % 32;
   const u32 row = block * kPatchSide + lane;
   const lattice::Edges edges = row < ring.rows ? edges_of(ring, tile, row, row) : lattice::Edges{};
-  const u32* const table = sieve.pattern_words + row;
+  // Summed in 32 bits, an address needs no wide multiplication, which would hold up the FP64 pipe.
+  const auto pattern_word = [&](u32 start) {
+    const u32 offset = start + u32{sizeof(u32)} * row;
+    return __ldg(reinterpret_cast<const u32*>(reinterpret_cast<const char*>(sieve.pattern_words) + offset));
+  };
 #pragma unroll 1
   for (u32 i = 0; i < columns.count(); ++i) {
     const u32 column = columns[i];
@@ -76,8 +80,8 @@ __device__ void write_patches(const Ring& ring, const IdealSieve& sieve, const l
 #pragma unroll 4
     for (u32 group = 0; group < sieve.pattern_count / 4; ++group) {
       const uint4 at = groups[group];
-      struck |= __ldg(table + at.x) | __ldg(table + at.y) | __ldg(table + at.z) |
-                __ldg(table + at.w);
+      struck |= pattern_word(at.x) | pattern_word(at.y) | pattern_word(at.z) |
+                pattern_word(at.w);
     }
     patches.words[(first + i) * kPatchSide + lane] = struck;
   }
@@ -101,7 +105,7 @@ __global__ void __maxnreg__(48)
                  const __grid_constant__ Patches patches) {
   extern __shared__ uint4 tile_quads[];
   u32* const bitmap = reinterpret_cast<u32*>(tile_quads);
-  u32* const starts = bitmap + ring.words();
+  u32* const starts = bitmap + ring.words() + lattice::kSpareWords;
   u32 done = 0;
   for (u32 index = blockIdx.x; index < tile_count; index += gridDim.x, ++done) {
     const lattice::Tile tile = tiles[index];
@@ -110,7 +114,7 @@ __global__ void __maxnreg__(48)
     find_patterns(ring, sieve, tile.corner, starts);
     for (u32 quad = threadIdx.x; quad < ring.words() / 4; quad += blockDim.x) tile_quads[quad] = {};
     __syncthreads();
-    walk_squads<kStagger>(ring, sieve, tile.corner, nullptr, bitmap);
+    walk_squads<kStagger>(ring, sieve, tile.corner, bitmap);
     __syncthreads();
     for (u32 block = threadIdx.x / 32; block < ring.row_blocks(); block += blockDim.x / 32) {
       if (real_origins) {

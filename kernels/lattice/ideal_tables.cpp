@@ -6,7 +6,6 @@
 #include <span>
 
 #include "common/math/modular.h"
-#include "kernels/lattice/tune.h"
 #include "kernels/sieve/phase.h"
 
 namespace bydiv::lattice {
@@ -185,9 +184,9 @@ std::optional<Squad> squad_from(const Ring& ring, u32 prime) {
   // Strips must have an even number of rows. Short walks let a GPU's warps end together, and make
   // the primes of a squad alike.
   constexpr u32 kMaxStripBits = 4;
-  const double kLongestWalk = tune("WALK", 96);
-  // A strike is worth about five steps, so a walk goes on while a fifth of the walkers need it.
-  const double kSpareSteps = tune("SPARE", 0.5);
+  constexpr double kLongestWalk = 64;
+  // Beyond the mean number of strikes. More steps would seldom strike, and fewer leave composites.
+  constexpr double kSpareSteps = 0.5;
   for (u32 bits = 0; bits <= kMaxStripBits; ++bits) {
     const u32 rows = bits == 0 ? std::max(ring.rows, 2U) : ring.pitch() >> bits;
     const double strikes = static_cast<double>(rows) * ring.columns / prime;

@@ -124,15 +124,14 @@ class Walk {
     if (from < up_below_) position_ += up_;
   }
 
-  // Calls strike(offset in bytes from the strip's first word, bit) if the position is in the tile.
+  // Calls strike(offset in bytes from the strip's first word, bit). For a position to the left or
+  // to the right of the tile, the offset lies past the bitmap's end.
   template <u32 kStagger, class Strike>
-  BYDIV_HD void strike_if_inside(u32 word_columns, u32 pitch, const Strike& strike) const {
+  BYDIV_HD void visit(u32 pitch, const Strike& strike) const {
     constexpr u32 kWordWidth = kPatchSide << kStagger;
     const u32 word_start = position_ & (2 * kHalfRow - kWordWidth);  // large if u is negative
-    if (word_start < word_columns * kWordWidth) {
-      strike(word_start * (4 * pitch / kWordWidth) + (position_ >> (kRowShift - 2)),
-             1U << (position_ >> kStagger) % kPatchSide);
-    }
+    strike(word_start * (4 * pitch / kWordWidth) + (position_ >> (kRowShift - 2)),
+           1U << (position_ >> kStagger) % kPatchSide);
   }
 
  private:
@@ -142,6 +141,10 @@ class Walk {
   i32 down_from_;
   i32 up_below_;
 };
+
+// Words after the bitmap, one for each member of a squad, which take the strikes that miss the tile.
+// A branch around each strike would cost a GPU a quarter of the walk.
+inline constexpr u32 kSpareWords = kSquadSize;
 
 // Calls strike(offset in bytes in the bitmap, bit) for multiples of the prime of a squad's member.
 // It takes the squad's number of steps, which may leave some multiples out.
@@ -153,11 +156,13 @@ BYDIV_HD void walk(const Ring& ring, const Point& corner, const Squad& squad, u3
   const u32 by_y = walker.by_y.times(moved(ring, corner, 0, first_row).y) + kPhaseBias;
   Walk walks[] = {{by_y + by_x, walker.down, walker.up, squad.strip_rows},
                   {by_y - by_x, walker.up, walker.down, squad.strip_rows}};
+  const u32 spare = 4 * (ring.words() + member);
   const auto strike_both = [&] {
     BYDIV_UNROLL
     for (const Walk& one : walks) {
-      one.strike_if_inside<kStagger>(ring.word_columns(), ring.pitch(), [&](u32 offset, u32 bit) {
-        strike(offset + 4 * first_row, bit);
+      one.visit<kStagger>(ring.pitch(), [&](u32 offset, u32 bit) {
+        const u32 in_bitmap = offset + 4 * first_row;
+        strike(in_bitmap < spare ? in_bitmap : spare, bit);
       });
     }
   };

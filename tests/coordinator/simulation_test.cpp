@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "coordinator/ledger/geometry.h"
+#include "common/lattice.h"
 
 namespace bydiv {
 namespace {
@@ -15,15 +16,18 @@ const Task kSweep{{{{257, 700}}, Range::bits(0, 24)}, Method::kLadder, 3};
 constexpr double kSlowest = 4e3;
 
 Interval<u256> random_part(Dice& dice, u256 top) {
-  const u256 first = dice.between(0, 1) == 0 ? 1 : 1 + dice.up_to(top / 2);
-  return {first, dice.between(0, 1) == 0 ? top : first + dice.up_to(top - first)};
+  const u256 first = dice.between(0, 1) == 0 ? 1 : 1 + dice.up_to(narrow(top / 2));
+  return {first, dice.between(0, 1) == 0 ? top : first + dice.up_to(narrow(top - first))};
 }
 
 JobSpec random_job(Dice& dice) {
   JobSpec spec;
   Block& block = spec.block;
-  const int kind = dice.between(0, 9);
-  if (kind < 4) {
+  const int kind = dice.between(0, 12);
+  if (kind >= 10) {
+    block = {Exponents::one(kind < 12 ? 397 : 431), kSweep.block.range};
+    spec.method = Method::kLattice;
+  } else if (kind < 4) {
     block = kLongLevels[kind / 3].block;
   } else if (kind < 8) {
     const u64 first = dice.between(257, 500);
@@ -44,6 +48,9 @@ JobSpec random_job(Dice& dice) {
     block.exponents = Exponents::list(std::move(listed));
   }
   if (dice.between(0, 3) == 0) spec.after_factor = AfterFactor::kStop;
+  if (block.range.axis == Range::Axis::kDivisor && dice.between(0, 7) == 0) {
+    spec.after_factor = AfterFactor::kFinishLevel;
+  }
   if (!spec.ends_after_factor() && dice.between(0, 5) == 0) spec.witness_bits = kind < 4 ? 14 : 9;
   return spec;
 }
@@ -51,15 +58,21 @@ JobSpec random_job(Dice& dice) {
 // Returns the candidates that the job had to cover.
 Region check_answers(Rig& rig, i64 id, const JobSpec& spec) {
   SCOPED_TRACE(rig.status(id).job.description);
-  Findings truth = search_honestly(
-      {spec.block, spec.method_for(spec.block), spec.witness_bits.value_or(kNoWitnesses)});
+  Findings truth = search_honestly({spec.method == Method::kLattice ? whole_pass(spec.block) : spec.block,
+                                    spec.method_for(spec.block), spec.witness_bits.value_or(kNoWitnesses)});
   Region due(spec.block);
   if (spec.ends_after_factor()) {
-    keep_first_of_each_exponent(truth.factors);
-    for (const Hit& first : truth.factors) {
+    std::vector<Hit> smallest = truth.factors;
+    keep_first_of_each_exponent(smallest);
+    for (const Hit& first : smallest) {
+      const u256 last = spec.after_factor == AfterFactor::kStop ? first.divisor
+                                                                : u256::ones(bit_length(first.divisor));
       due = due - Region({Exponents::one(first.exponent),
-                          {Range::Axis::kDivisor, {first.divisor + 1, kMaxU256}},
+                          {Range::Axis::kDivisor, {last + 1, kMaxU256}},
                           spec.block.form});
+      std::erase_if(truth.factors, [&](const Hit& factor) {
+        return factor.exponent == first.exponent && factor.divisor > last;
+      });
     }
   }
   EXPECT_EQ(rig.factors(id), truth.factors);
@@ -81,11 +94,13 @@ void check_outcome(Rig& rig, const Simulation& simulation, const std::map<i64, J
   EXPECT_EQ(due - ledger, Region()) << "is missing from the ledger";
   EXPECT_EQ(ledger - asked, Region()) << "is in the ledger, but in no job";
   EXPECT_EQ(ledger.possible() - simulation.searched, Region()) << "was never searched";
-  // No work counts twice, except under jobs that ignore the ledger.
+  // No work counts twice, except under jobs that ignore the ledger. `verify` checks that the units
+  // of each lattice pass tile it.
   for (const char* axis : {"0", "1"}) {
     (void)tiling(rig.blocks(
         std::string(
-            "unit WHERE job_id IN (SELECT id FROM job WHERE witness_bits IS NULL) AND axis = ") +
+            "unit WHERE job_id IN (SELECT id FROM job WHERE witness_bits IS NULL) "
+ "AND pass_id IS NULL AND axis = ") +
         axis));
   }
   rig.store->read([&](Connection& db) {
@@ -184,7 +199,7 @@ TEST(Simulation, EveryJobFinishesWithExactCoverage) {
        {"lost request", "lost reply", "doubled message", "late message", "worker crash",
         "long pause", "device fault", "coordinator crash", "failed write", "lapsed lease",
         "clock set", "pause at work", "resume", "cancel at work", "new priority at work",
-        "drain at work", "drain while idle", "drain of a first release"}) {
+        "drain at work", "drain while idle", "drain of a first release", "lattice unit"}) {
     EXPECT_GT(mishaps[mishap], 0) << mishap;
   }
 }

@@ -4,6 +4,7 @@
 
 #include "formats/claims/checked_file.h"
 #include "tests/support/file_fixtures.h"
+#include "common/block.h"
 
 namespace bydiv {
 namespace {

@@ -245,7 +245,7 @@ TEST_F(Search, ADeviceFaultExitsOneAndRecordsNothing) {
   };
   const auto faulty_search = [&](const Arguments& arguments) {
     EmbeddedSystem(arguments, open_faulty_engine)
-        .search({{Exponents::one(5032723), Range::bits(1, 40)}});
+        .search({{{Exponents::one(5032723), Range::bits(1, 40)}}});
   };
   const std::string database = directory_ / "bydiv.db";
   const char* const argv[] = {"bydiv", "search", "--device", "cpu", "--db", database.c_str()};

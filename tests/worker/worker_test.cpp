@@ -47,7 +47,7 @@ class WorkerTest : public testing::Test {
   u64 submit(const Block& block, bool stop_at_first = false) {
     const JobSpec spec{.block = block,
                        .method = Method::kLadder,
-                       .stop_at_first = stop_at_first,
+                       .after_factor = stop_at_first ? AfterFactor::kStop : AfterFactor::kContinue,
                        .witness_bits = kWorkLevel};
     return client_.submit({spec}).job().id();
   }

@@ -24,7 +24,7 @@ class Campaigns : public testing::Test {
     v1::ImportRequest request;
     to_proto(factors, request.mutable_factors());
     v1::ImportResponse response;
-    import_results(*rig_.store, rig_.now, request, response);
+    import_results(*rig_.scheduler, request, response);
   }
 
   std::map<u64, double> survivors(const Block& block, std::optional<u32> short_of = {}) {

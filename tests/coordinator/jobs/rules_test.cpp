@@ -49,7 +49,7 @@ TEST(JobRules, AFactorOfAnySizeSkipsItsExponent) {
   factor.set_exponent(167);
   factor.set_factor("79638304766856507377778616296087448490695649");
   v1::ImportResponse response;
-  import_results(*rig.store, rig.now, request, response);
+  import_results(*rig.scheduler, request, response);
 
   rig.submit({.block = {{{163, 173}}, Range::bits(1, 24)}, .skip_factored = true});
   const std::vector<Offer> offers = rig.drain({rig.enroll("gpu", 1e9)});

@@ -68,7 +68,7 @@ TEST(Ledger, PiecesAddedInAnyOrderBecomeOneRow) {
   const Block whole{{{1009, 99'991}}, Range::bits(1, 60)};
   for (const Cut cut : {Cut::kRange, Cut::kExponents}) {
     std::vector<Block> parts;
-    const auto step = static_cast<u256>(extent(whole, cut).size() / 100);
+    const auto step = u256::from_double(extent(whole, cut).size() / 100);
     for (std::optional<Block> rest = whole; rest;) {
       auto [head, tail] = split_after(*rest, cut, extent(*rest, cut).first + step);
       if (head) parts.push_back(*head);

@@ -170,7 +170,7 @@ TEST_F(Queries, FactorsComeInOrderAcrossPages) {
   store_.write([&](Connection& db) { insert_factors(db, hits, {Seconds(5), "w", {}, true}); });
   const std::vector<std::string> all = factors();
   ASSERT_EQ(all.size(), hits.size());
-  for (size_t i = 0; i < all.size(); ++i) ASSERT_EQ(all[i], fmt::to_string(hits[i].divisor));
+  for (size_t i = 0; i < all.size(); ++i) ASSERT_EQ(all[i], to_decimal(hits[i].divisor));
 }
 
 TEST_F(Queries, TheCoordinatorTrustsNoImportedFactor) {

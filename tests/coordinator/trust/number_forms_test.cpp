@@ -57,7 +57,7 @@ TEST(OtherForms, AFactorThatComesAfterItsLeaseHasEndedIsKeptInItsForm) {
   const i64 job = rig.submit({some_k(Form::kFermat, 7, 1, 9)});
   const i64 session = rig.enroll("late", kQuickDevice);
   const Report report = Rig::report_of(session, rig.lease(session));
-  rig.scheduler->cancel(job);
+  rig.steer(Steering::Action::kCancel, {job});
   (void)rig.scheduler->report(report);
   EXPECT_EQ(rig.quarantine_reason("late"), "");
   EXPECT_EQ(rig.number("SELECT factor FROM all_factors WHERE number = 'F5'"), 641);
