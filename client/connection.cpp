@@ -94,12 +94,13 @@ void set_up_grpc() {
   gpr_set_log_function([](gpr_log_func_args* entry) { spdlog::debug("gRPC: {}", entry->message); });
 }
 
-RpcConnection::RpcConnection(std::shared_ptr<grpc::Channel> channel) : state_(std::make_shared<State>()) {
+RpcConnection::RpcConnection(std::shared_ptr<grpc::Channel> channel)
+    : state_(std::make_shared<State>()) {
   state_->channel = std::move(channel);
 }
 
 RpcConnection::RpcConnection(const std::string& address,
-                       const std::optional<ClientCredentials>& credentials)
+                             const std::optional<ClientCredentials>& credentials)
     : state_(std::make_shared<State>()) {
   grpc::ChannelArguments arguments = client_channel_arguments();
   std::shared_ptr<grpc::ChannelCredentials> security = grpc::InsecureChannelCredentials();

@@ -25,7 +25,8 @@ void for_each_page(const OperatorClient& client, PagedCall<Stub, Request, Respon
 // The same for a request about `exponents`. A long list is asked for in parts.
 template <class Stub, class Request, class Response, class Visit>
 void for_each_page_of(const Exponents& exponents, const OperatorClient& client,
-                      PagedCall<Stub, Request, Response> method, Request request, const Visit& visit) {
+                      PagedCall<Stub, Request, Response> method, Request request,
+                      const Visit& visit) {
   constexpr size_t kPart = 20'000;
   const std::vector<u64>& list = exponents.listed;
   size_t done = 0;

@@ -9,8 +9,8 @@ namespace bydiv {
 // asks for more of them, so it goes on. A range of k has no bit level to finish, and one n serves
 // many Fermat numbers.
 [[nodiscard]] inline AfterFactor rule_for(const Assignment& line, AfterFactor wanted) {
-  const bool goes_on =
-      !line.known_factors.empty() || line.form == Form::kFermat || (line.k && wanted == AfterFactor::kFinishLevel);
+  const bool goes_on = !line.known_factors.empty() || line.form == Form::kFermat ||
+                       (line.k && wanted == AfterFactor::kFinishLevel);
   return goes_on ? AfterFactor::kContinue : wanted;
 }
 

@@ -239,7 +239,8 @@ double lattice_saving(const Block& block) {
   const Block last = with_exponents(block, Exponents::one(span.last));
   const double ladder = cost(last, Method::kLadder);
   if (span.first < span.last && ladder < kCostOfExponentAlone) return 1;
-  return ladder > kBriefestPass && lattice_is_cheaper(last) ? cost(last, Method::kLattice) / ladder : 1;
+  return ladder > kBriefestPass && lattice_is_cheaper(last) ? cost(last, Method::kLattice) / ladder
+                                                            : 1;
 }
 
 u256 prefix_last(const Task& task, Cut cut, const Budget& budget) {

@@ -34,7 +34,8 @@ double enumeration_cost(const Block& block, Strand strand, double ladder_cost) {
   const double sieved = std::min(across * across, points + 3 * across * kTileSide);
   const double tiles = std::max(sieved / (kTileSide * kTileSide), 1.0);
 
-  // A sieve to depth L leaves candidates in proportion to 1 / log L, and the linear one reaches 2^26.
+  // A sieve to depth L leaves candidates in proportion to 1 / log L, and the linear one reaches
+  // 2^26.
   const double depth_bits = std::clamp(std::log2(points / tiles) + 1, 7.0, 21.0);
   return p / 2 * (tiles * kTileCost + sieved * kSievedPointCost) +
          ladder_cost * size.candidates * size.with_a_shape * kCandidateCost * 26 / depth_bits;

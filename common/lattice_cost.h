@@ -14,7 +14,8 @@ inline constexpr int kEnumeratedBits = 124;
 
 // Whether engines enumerate the strand's classes. The time for that grows with the square root of q
 // even in the thinnest range. Where it would be far longer than trying every k of the strand, they
-// do that instead, with the same result. Any span of the strand's classes then costs as much as all.
+// do that instead, with the same result. Any span of the strand's classes then costs as much as
+// all.
 [[nodiscard]] bool enumerates(const Block& block, Strand strand, double ladder_cost);
 
 [[nodiscard]] double lattice_cost(const Block& block, double ladder_cost);

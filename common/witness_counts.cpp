@@ -25,6 +25,10 @@ double weight_of_k(u64 k) {
   return prime_weight_of_k(k) * (1 - (k % 2 == 0 ? 2 : 1) / static_cast<double>(k));
 }
 
+double mean_weight_of(Interval<u256> k) {
+  return k.size() * std::max(0.0, 1 - 1.5 / static_cast<double>(k.first));
+}
+
 // Requires an interval on one side of kTabulatedK.
 double weight_of(Interval<u256> k) {
   static const std::vector<double> sums = [] {
@@ -34,27 +38,52 @@ double weight_of(Interval<u256> k) {
   }();
   if (k.last <= kTabulatedK)
     return sums[static_cast<u64>(k.last)] - sums[static_cast<u64>(k.first) - 1];
-  return k.size() * (1 - 1.5 / static_cast<double>(k.first));
+  return mean_weight_of(k);
 }
 
-// The mean count for one exponent p, and what one k near the start adds to it.
-std::pair<double, double> expect_for_exponent(double p, Interval<u256> k, int witness_bits) {
+// The mean count for one exponent, and what one k near the start adds to it.
+std::pair<double, double> expect_for_exponent(Form form, u64 exponent, Interval<u256> k,
+                                              int witness_bits) {
+  const auto p = static_cast<double>(form.power(exponent));
   const auto chance_at = [&](double at) {
     const double q = 2 * at * p + 1;
     const double small_residue = std::max(0.0, std::ldexp(1.0, -witness_bits) - 2 / q);
-    return small_residue / std::log(q) * p / (p - 1);
+    return small_residue / std::log(q) * (form.odd_k_only() ? 1 : p / (p - 1));
   };
   double mean = 0;
   for (u256 first = k.first;;) {
     u256 last = first + std::min(first / 8, k.last - first);
     if (first <= kTabulatedK) last = std::min<u256>(last, kTabulatedK);
     const u256 middle = first + (last - first) / 2;
-    mean += weight_of({first, last}) * chance_at(static_cast<double>(middle));
+    const double weight =
+        form.odd_k_only() ? mean_weight_of({first, last}) : weight_of({first, last});
+    mean += weight * chance_at(static_cast<double>(middle));
     if (last == k.last) break;
     first = last + 1;
   }
   return {mean, chance_at(static_cast<double>(k.first))};
 }
+
+// How many of the k lie so near a power of 2 that their residues follow a pattern. For q = 2^b + d
+// and p = mb + r, 2^p is (-d)^m 2^r modulo q, which is not spread evenly until it has passed q many
+// times. Every prime there can be a witness, or none.
+double patterned_k(Form form, u64 exponent, Interval<u256> k) {
+  constexpr u64 kFirstPowerWithout = 8192;  // from here on, d is less than one step
+  if (form.power(exponent) >= kFirstPowerWithout) return 0;
+  const auto p = static_cast<int>(form.power(exponent).word(0));
+  const Interval<u256> q{form.divisor(k.first, exponent), form.divisor(k.last, exponent)};
+  double count = 0;
+  for (int b = bit_length(q.first) - 1; b <= bit_length(q.last); ++b) {
+    const int m = std::max(p / b, 1);
+    const u256 reach = u256::ones(std::min((b + 8) / m + 1, b - 1));
+    const u256 below = u256::ones(b);
+    const auto near = intersect(q, {below - reach, below + std::min(reach, kMaxU256 - below)});
+    if (near) count += near->size() / (2 * p);
+  }
+  return count;
+}
+
+bool is_counted(Form form, u64 exponent) { return form.power(exponent) >= kFirstCountedPower; }
 
 // The leading exponents that one of their mean size can stand for.
 std::span<const u64> stratum_of(std::span<const u64> exponents, const Block& block) {
@@ -65,7 +94,7 @@ std::span<const u64> stratum_of(std::span<const u64> exponents, const Block& blo
     return other - p <= p / 256 && (many_k || k_interval(block.range, other, block.form) == k);
   };
   // Without k, the next exponent may have some although a later one has none again.
-  if (!k) return exponents.first(1);
+  if (!k || block.form.power(p) != p) return exponents.first(1);
   return {exponents.begin(), std::ranges::partition_point(exponents, alike)};
 }
 
@@ -73,9 +102,14 @@ std::span<const u64> stratum_of(std::span<const u64> exponents, const Block& blo
 // in one run of consecutive primes, of any length.
 bool residues_wrap_often(const Block& block) {
   const u64 p = block.exponents.span.first;
-  if (!block.form.has_k() || p >= kFirstCountedExponent) return true;
+  if (!block.form.has_k()) return true;
+  if (is_counted(block.form, p)) {
+    constexpr double kMostPatternedK = 1e5;  // all their primes fit in a report
+    const auto k = k_interval(block.range, p, block.form);
+    return !k || patterned_k(block.form, p, *k) <= kMostPatternedK;
+  }
   const Interval<u256> q = divisor_hull(with_exponents(block, Exponents::one(p)));
-  const double wraps = std::ldexp(q.size(), static_cast<int>(p)) /
+  const double wraps = std::ldexp(q.size(), static_cast<int>(block.form.power(p).word(0))) /
                        (static_cast<double>(q.first) + 1) / (static_cast<double>(q.last) + 1);
   return wraps >= 16;
 }
@@ -112,7 +146,7 @@ double prime_weight_of_k(u64 k) {
 i64 counted_witnesses(const Block& block, const Findings& findings) {
   if (!block.form.has_k()) return 0;
   return std::ranges::count_if(findings.witnesses, [&](const Hit& witness) {
-    return witness.exponent >= kFirstCountedExponent &&
+    return is_counted(block.form, witness.exponent) &&
            !std::ranges::binary_search(findings.factors, witness);
   });
 }
@@ -120,7 +154,10 @@ i64 counted_witnesses(const Block& block, const Findings& findings) {
 Expectation expect_witnesses(const Block& block, int witness_bits) {
   if (!block.form.has_k() || witness_bits >= kNoWitnesses) return {};
   const std::vector<u64> all = list_exponents(block);
-  std::span<const u64> exponents(std::ranges::lower_bound(all, kFirstCountedExponent), all.end());
+  std::span<const u64> exponents(
+      std::ranges::partition_point(all,
+                                   [&](u64 exponent) { return !is_counted(block.form, exponent); }),
+      all.end());
   // A root of unity of low order is at least about the square root of q, so it is spread evenly
   // only on a scale above that.
   const bool weights_hold = block.exponents.selection == Exponents::Selection::kAll &&
@@ -135,10 +172,11 @@ Expectation expect_witnesses(const Block& block, int witness_bits) {
         static_cast<u64>(std::accumulate(stratum.begin(), stratum.end(), u128{0}) / stratum.size());
     const auto k = k_interval(block.range, p, block.form);
     if (!k) continue;
-    const auto [mean, one_k] = expect_for_exponent(static_cast<double>(p), *k, witness_bits);
+    const auto [mean, one_k] = expect_for_exponent(block.form, p, *k, witness_bits);
     const auto count = static_cast<double>(stratum.size());
     total.mean += count * mean;
     if (!weights_hold || k->last > kTabulatedK) total.slack += count * kSlackInK * one_k;
+    total.slack += count * patterned_k(block.form, p, *k) * one_k;
   }
   return block.classes ? share_in_classes(total, block) : total;
 }

@@ -6,10 +6,11 @@
 
 namespace bydiv {
 
-// Below this, 2^p can be so near q that residues follow a pattern.
-inline constexpr u64 kFirstCountedExponent = 256;
+// If 2 is raised to less than this, the result can be so near q that residues follow a pattern.
+inline constexpr u64 kFirstCountedPower = 256;
 
-// The witnesses that count: those of prime exponents from kFirstCountedExponent, factors excepted.
+// The witnesses that count: those of powers from kFirstCountedPower, but not of a composite block,
+// and not the factors.
 [[nodiscard]] i64 counted_witnesses(const Block& block, const Findings& findings);
 
 // The counted witnesses of a block are Poisson, with a mean within `slack` of `mean`.

@@ -4,8 +4,8 @@
 
 #include "common/limits.h"
 #include "coordinator/leasing/activity.h"
-#include "coordinator/leasing/timekeeping.h"
 #include "coordinator/leasing/old_units.h"
+#include "coordinator/leasing/timekeeping.h"
 #include "coordinator/ledger/factors.h"
 #include "coordinator/store/history.h"
 #include "coordinator/trust/quarantine.h"

@@ -100,8 +100,8 @@ Findings SievingEngine::search_around(const Task& task, const Hit& prime, Arithm
   if (!can_enumerate(task.block, strand)) return search(task, arithmetic);
   const auto [x, y] = point_of(prime);
   return sort_hits(task,
-                   ring_hits(task, arithmetic == Arithmetic::kAuto ? arithmetic_ : arithmetic, strand,
-                             lattice::Point{static_cast<i64>(x), static_cast<i64>(y)}),
+                   ring_hits(task, arithmetic == Arithmetic::kAuto ? arithmetic_ : arithmetic,
+                             strand, lattice::Point{static_cast<i64>(x), static_cast<i64>(y)}),
                    host_threads_);
 }
 
@@ -152,13 +152,13 @@ std::vector<Hit> SievingEngine::ring_hits(const Task& task, Arithmetic arithmeti
   if (options_.tile_words != 0) {
     policy.max_tile_words = std::min(options_.tile_words, policy.max_tile_words);
   }
-  return rings_.hits_of(task, {strand, arithmetic, policy, near},
-                        [&](const lattice::TileBatch& batch) {
-                          lattice::Catch found = search_tiles(batch);
-                          ladder_operations_ += static_cast<double>(found.candidates) *
-                                                operations_of(batch.band, batch.ladder);
-                          return found;
-                        });
+  return rings_.hits_of(
+      task, {strand, arithmetic, policy, near}, [&](const lattice::TileBatch& batch) {
+        lattice::Catch found = search_tiles(batch);
+        ladder_operations_ +=
+            static_cast<double>(found.candidates) * operations_of(batch.band, batch.ladder);
+        return found;
+      });
 }
 
 }  // namespace bydiv

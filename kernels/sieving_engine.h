@@ -18,7 +18,7 @@ class SievingEngine : public SearchEngine {
   [[nodiscard]] double speed(Arithmetic arithmetic) final;
   [[nodiscard]] Findings search(const Task& task, Arithmetic arithmetic) final;
   [[nodiscard]] Findings search_around(const Task& task, const Hit& prime,
- Arithmetic arithmetic) final;
+                                       Arithmetic arithmetic) final;
   [[nodiscard]] double ladder_operations() const final { return ladder_operations_; }
 
   // Settles kAuto by timing. Not part of construction, because it searches.

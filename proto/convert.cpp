@@ -207,7 +207,8 @@ Assignment from_proto(const v1::GimpsAssignment& message) {
           static_cast<int>(message.bit_hi()),
           id,
           {message.known_factors().begin(), message.known_factors().end()},
- form, message.has_k() ? std::optional(from_proto(message.k())) : std::nullopt};
+          form,
+          message.has_k() ? std::optional(from_proto(message.k())) : std::nullopt};
 }
 
 Task from_proto(const v1::Task& message) {

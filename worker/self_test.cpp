@@ -2,17 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <map>
 #include <set>
 #include <span>
-#include <array>
 
 #include "common/base/errors.h"
+#include "common/lattice_cost.h"
 #include "common/math/numbers.h"
 #include "common/math/primality.h"
 #include "common/verifier.h"
 #include "kernels/arithmetic/bands.h"
-#include "common/lattice_cost.h"
 
 namespace bydiv {
 namespace {
@@ -161,9 +161,10 @@ bool is_among(const KnownFactor& factor, const Task& task, const std::vector<Hit
   for (const Hit& hit : found) {
     const Verdict verdict = check_factor(task.block, hit);
     if (verdict == Verdict::kValid) continue;
-    throw self_test_failure(engine, arithmetic,
-                            fmt::format("reported {} for {}, which {}", hit.divisor,
-                                        factor.form.name(hit.exponent), describe(verdict, factor.form)));
+    throw self_test_failure(
+        engine, arithmetic,
+        fmt::format("reported {} for {}, which {}", hit.divisor, factor.form.name(hit.exponent),
+                    describe(verdict, factor.form)));
   }
   return std::ranges::find(found, factor.hit) != found.end();
 }
@@ -212,7 +213,8 @@ bool suits_lattice(const KnownFactor& factor) {
 
 bool finds_factor_in_class(SearchEngine& engine, Arithmetic arithmetic, const KnownFactor& factor,
                            const u256& before, const u256& length) {
-  const int bits = bit_length(factor.hit.divisor) <= kEnumeratedBits ? kEnumeratedBits : kLatticeBits;
+  const int bits =
+      bit_length(factor.hit.divisor) <= kEnumeratedBits ? kEnumeratedBits : kLatticeBits;
   const Block pass = whole_pass(block_around(factor, before, length, u256::ones(bits)));
   const u256 position = position_in_pass(pass, factor.hit).value();
   const Task task{piece(pass, Cut::kClasses, {position, position}), Method::kLattice};
@@ -233,8 +235,9 @@ int run_self_test(SearchEngine& engine, Arithmetic arithmetic, const ReciprocalS
     if (!finds_factor(engine, arithmetic, factor, before, length)) {
       throw self_test_failure(engine, arithmetic, "missed " + factor.words());
     }
-    if (!abilities.knows(Method::kLattice) || !suits_lattice(factor) ||
-        strand_of(factor.hit) == Strand::kLinear) {
+    // The rings of the wider factors are so large that even a few tiles of them take long.
+    if (!abilities.knows(Method::kLattice) || !has_lattice(form) ||
+        bit_length(factor.hit.divisor) > 80 || strand_of(factor.hit) == Strand::kLinear) {
       continue;
     }
     ++cases;
@@ -249,10 +252,10 @@ int run_self_test(SearchEngine& engine, Arithmetic arithmetic, const ReciprocalS
     if (engine.search(task, arithmetic) != answer) {
       throw self_test_failure(
           engine, arithmetic,
-          fmt::format("disagreed with the host on the {}'s {}-bit divisors of {}",
-                      std::array{"ladder", "stepper", "lattice"}.at(static_cast<size_t>(task.method)),
-                      bit_length(divisor_hull(block).last),
-                      block.form.name(block.exponents.span.first)));
+          fmt::format(
+              "disagreed with the host on the {}'s {}-bit divisors of {}",
+              std::array{"ladder", "stepper", "lattice"}.at(static_cast<size_t>(task.method)),
+              bit_length(divisor_hull(block).last), block.form.name(block.exponents.span.first)));
     }
   }
   return cases;

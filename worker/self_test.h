@@ -42,8 +42,9 @@ struct KnownFactor {
 
 using ReciprocalSweep = std::function<ReciprocalErrors(const Device&)>;
 
-// Checks the device's reciprocals, and then searches with known answers for each form, width and strand that the engine knows. Takes some tens of milliseconds. Returns the number of searches; throws
-// DeviceError at the first wrong answer.
+// Checks the device's reciprocals, and then searches with known answers for each form, width and
+// strand that the engine knows. Takes a fraction of a second. Returns the number of searches;
+// throws DeviceError at the first wrong answer.
 int run_self_test(SearchEngine& engine, Arithmetic arithmetic,
                   const ReciprocalSweep& sweep = sweep_reciprocals);
 

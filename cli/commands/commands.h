@@ -48,13 +48,14 @@ namespace bydiv {
 // In the order of `bydiv --help`.
 [[nodiscard]] inline std::vector<Command> all_commands() {
   return {
-      search_command(), gimps_command(), coordinator_command(),     worker_command(),       submit_command(),
-      status_command(),   events_command(),          report_command(),       pause_command(),
-      resume_command(),   priority_command(),        cancel_command(),       drain_command(),
-      retry_command(),    lift_quarantine_command(), clear_alarms_command(), results_command(),
-      coverage_command(), survivors_command(), levels_command(), import_command(),          export_command(),       backup_command(), compact_command(),
-      verify_command(),   credentials_command(),     bench_command(),        selftest_command(),
-      manual_command(),   completion_command(),
+      search_command(),  gimps_command(),       coordinator_command(),     worker_command(),
+      submit_command(),  status_command(),      events_command(),          report_command(),
+      pause_command(),   resume_command(),      priority_command(),        cancel_command(),
+      drain_command(),   retry_command(),       lift_quarantine_command(), clear_alarms_command(),
+      results_command(), coverage_command(),    survivors_command(),       levels_command(),
+      import_command(),  export_command(),      backup_command(),          compact_command(),
+      verify_command(),  credentials_command(), bench_command(),           selftest_command(),
+      manual_command(),  completion_command(),
   };
 }
 

@@ -82,7 +82,8 @@ void run_compact(const Arguments& arguments) {
 Command compact_command() {
   return {"compact",
           "Merge finished units now, as a coordinator does after 30 days",
-          join({{{"--before", "TIME", "Only units finished before, such as 2026-01-02 (UTC) or 7d", "0s"}},
+          join({{{"--before", "TIME", "Only units finished before, such as 2026-01-02 (UTC) or 7d",
+                  "0s"}},
                 source_options()}),
           {"bydiv compact --before 7d --coordinator localhost:7467"},
           run_compact};

@@ -98,7 +98,8 @@ class Exporter {
     if (!has_news && (!found.range_complete() || arguments_.given("--factors-only"))) return;
     std::vector<u256> factors;
     for (const v1::Uint128& factor : found.factors()) factors.push_back(from_proto(factor));
-    if (!print(make_result(work, factors, found.range_complete(), from_unix_time(found.finished_at()), credit_),
+    if (!print(make_result(work, factors, found.range_complete(),
+                           from_unix_time(found.finished_at()), credit_),
                found.finished_at())) {
       return;
     }
@@ -107,7 +108,8 @@ class Exporter {
     if (printed_.empty()) printed_.push_back(block);
     printed_[0].exponents.span.last = work.exponent;
     Interval<u256>& span = printed_[0].range.span;
-    span = {std::min(span.first, block.range.span.first), std::max(span.last, block.range.span.last)};
+    span = {std::min(span.first, block.range.span.first),
+            std::max(span.last, block.range.span.last)};
   }
 
   // False if an option leaves the result out.

@@ -70,9 +70,10 @@ class GimpsRun {
  private:
   static std::filesystem::path existing_folder(const std::filesystem::path& path) {
     if (std::filesystem::is_directory(path)) return path;
-    throw InputError(fmt::format("there is no folder {}; name the one that holds worktodo.txt, or "
-                                 "make an empty one",
-                                 path.string()));
+    throw InputError(
+        fmt::format("there is no folder {}; name the one that holds worktodo.txt, or "
+                    "make an empty one",
+                    path.string()));
   }
 
   [[nodiscard]] FolderWork::Settings work_settings() const {
@@ -127,9 +128,10 @@ void run_gimps(const Arguments& arguments) {
   } catch (const std::exception&) {
     // A signal is the usual end of this command.
     if (!stop_on_signals().stop_requested()) throw;
-    spdlog::info("stopped; {}", on_fleet ? "the fleet goes on with the lines that are queued, and "
-                                           "the same command collects their results"
-                                         : "what was searched is saved, and the same command goes on");
+    spdlog::info("stopped; {}", on_fleet
+                                    ? "the fleet goes on with the lines that are queued, and "
+                                      "the same command collects their results"
+                                    : "what was searched is saved, and the same command goes on");
   }
 }
 
@@ -159,7 +161,8 @@ Command gimps_command() {
             .help = "A result for each bit level of a line (default: as mfaktc.ini says, else off)",
             .choices = {"on", "off"}},
            {.name = "--after-factor",
-            .help = "What a line does after a factor (default: as mfaktc.ini says, else finish-level)",
+            .help =
+                "What a line does after a factor (default: as mfaktc.ini says, else finish-level)",
             .choices = {"continue", "finish-level", "stop"}},
            {.name = "--form",
             .help = "The numbers of plain Factor= lines",

@@ -34,9 +34,10 @@ class LevelTotals {
   void print(Format format) const {
     const auto count = [](double value) { return Cell(std::llround(value)); };
     Output output(format);
-    output.table("levels",
-                 {"bits_low", "bits_high", "exponents", "imported", "factors", "expected", "shortfall"},
-                 "Nothing has been searched there.");
+    output.table(
+        "levels",
+        {"bits_low", "bits_high", "exponents", "imported", "factors", "expected", "shortfall"},
+        "Nothing has been searched there.");
     int shortfalls = 0;
     for (const auto& [bits, level] : levels_) {
       // A bad range can drown in the sum, and a thin loss everywhere can hide in each page.

@@ -18,8 +18,9 @@ void plan_search(const Arguments& arguments) {
   const bool exists = std::filesystem::exists(database, unknown);
   Coordinator coordinator({.database = exists ? database : ":memory:", .read_only = exists});
   const OperatorClient client{RpcConnection(coordinator.channel())};
-  const v1::SubmitResponse plan = arguments.given("--worktodo") ? plan_worktodo(arguments, client)
-                                                    : client.dry_run(read_work(arguments));
+  const v1::SubmitResponse plan = arguments.given("--worktodo")
+                                      ? plan_worktodo(arguments, client)
+                                      : client.dry_run(read_work(arguments));
   double speed = 0;
   for (const auto& engine : open_engines(choose_devices(arguments))) {
     speed += engine->speed(engine->arithmetic());

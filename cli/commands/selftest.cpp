@@ -1,14 +1,15 @@
 #include <spdlog/spdlog.h>
 
-#include <random>
 #include <array>
 #include <functional>
+#include <random>
 
 #include "cli/commands/commands.h"
 #include "cli/options/device_options.h"
 #include "cli/output/output.h"
 #include "common/base/errors.h"
 #include "common/base/time.h"
+#include "common/lattice_cost.h"
 #include "common/math/big.h"
 #include "common/math/primality.h"
 #include "common/verifier.h"
@@ -16,7 +17,6 @@
 #include "formats/text/table_reader.h"
 #include "formats/text/text.h"
 #include "worker/self_test.h"
-#include "common/lattice_cost.h"
 
 namespace bydiv {
 namespace {
@@ -105,7 +105,8 @@ size_t count_missed_by_lattice(SearchEngine& engine, Arithmetic arithmetic,
                           bit_length(factor.hit.divisor) <= kEnumeratedBits;
     // A class has one point for about every 10p values of k.
     const u256 length = u256{has_ring ? factor.hit.exponent : 2} << static_cast<int>(random() % 20);
-    const u256 before = std::array<u256, 3>{0, length - 1, length / (2 + random() % 7)}.at(random() % 3);
+    const u256 before =
+        std::array<u256, 3>{0, length - 1, length / (2 + random() % 7)}.at(random() % 3);
     if (finds_factor_in_class(engine, arithmetic, factor, before, length)) continue;
     ++missed;
     spdlog::error("{} arithmetic missed {} by the lattice, at place {} in a range of {} k",
@@ -165,7 +166,10 @@ Command selftest_command() {
       .options = join({
           {{"--factors", "FILE",
             "A table of exponent,factor, and perhaps form, to run in place of the built-in test"},
-           {.name = "--method", .help = "How to search for the factors of the table", .fallback = "ladder", .choices = {"ladder", "lattice"}},
+           {.name = "--method",
+            .help = "How to search for the factors of the table",
+            .fallback = "ladder",
+            .choices = {"ladder", "lattice"}},
            {"--seed", "N", "Places each factor of the table in its range", "1"}},
           device_options(),
           {format_option()},

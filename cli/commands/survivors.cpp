@@ -42,17 +42,22 @@ void print_work_lines(const Arguments& arguments) {
     throw InputError("work lines need a goal; add --depth BITS or --depth gimps");
   }
   const std::optional<int> goal = read_depth(arguments);
-  for_each_survivor(arguments, [] {}, [&](u64 exponent, double depth) {
-    fmt::print("Factor=N/A,{},{},{}\n", exponent, std::max(1, static_cast<int>(depth)),
-               goal.value_or(gimps_depth(exponent).bits));
-  });
+  for_each_survivor(
+      arguments, [] {},
+      [&](u64 exponent, double depth) {
+        fmt::print("Factor=N/A,{},{},{}\n", exponent, std::max(1, static_cast<int>(depth)),
+                   goal.value_or(gimps_depth(exponent).bits));
+      });
 }
 
 void run_survivors(const Arguments& arguments) {
   if (arguments.text("--format") == "worktodo") return print_work_lines(arguments);
   Output output(read_format(arguments));
   for_each_survivor(
-      arguments, [&] { output.table("survivors", {"exponent", "depth_bits"}, "No survivors."); },
+      arguments,
+      [&] {
+        output.table("survivors", {"exponent", "depth_bits"}, "No survivors.");
+      },
       [&](u64 exponent, double bits) {
         const Cell depth(std::floor(bits * 100) / 100);
         output.row({Cell::wide(exponent), depth.shown_as(depth.text)});
@@ -69,10 +74,11 @@ Command survivors_command() {
   return {
       .name = "survivors",
       .summary = "List the exponents that have no known factor, and their depth",
-      .options = join({exponent_options(),
-                       form_options(),
-                       {{"--depth", "BITS|gimps", "Only those that are short of this depth"}, format},
-                       source_options()}),
+      .options =
+          join({exponent_options(),
+                form_options(),
+                {{"--depth", "BITS|gimps", "Only those that are short of this depth"}, format},
+                source_options()}),
       .examples = {"bydiv survivors 4e9:4.1e9 --format csv > survivors.csv",
                    "bydiv survivors 1e9:1.001e9 --depth 70 --format worktodo > worktodo.txt"},
       .run = run_survivors,

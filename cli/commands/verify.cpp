@@ -3,11 +3,11 @@
 #include <spdlog/spdlog.h>
 
 #include "cli/commands/commands.h"
+#include "cli/gimps/proof_file.h"
 #include "cli/options/device_options.h"
 #include "cli/options/source_options.h"
 #include "cli/output/output.h"
 #include "worker/self_test.h"
-#include "cli/gimps/proof_file.h"
 
 namespace bydiv {
 namespace {
@@ -70,8 +70,9 @@ Command verify_command() {
       .name = "verify",
       .summary = "Recheck a database, or a file of proofs; no GPU is needed",
       .options = join({
-          {{"FILE", "", "Proofs from `gimps --proofs` or `export --proofs`, in place of a database"},
- database_option(),
+          {{"FILE", "",
+            "Proofs from `gimps --proofs` or `export --proofs`, in place of a database"},
+           database_option(),
            {"--sample", "", "Also search random slices again, a quarter of a second each"},
            {"--slices", "N", "How many slices --sample takes", "20"}},
           device_options(),

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "cli/options/form_options.h"
 #include "cli/options/work_options.h"
 #include "cli/output/factor_table.h"
 #include "cli/running/job_following.h"
@@ -13,7 +14,6 @@
 #include "formats/gimps/work_folder.h"
 #include "formats/text/times.h"
 #include "proto/convert_work.h"
-#include "cli/options/form_options.h"
 
 namespace bydiv {
 namespace {
@@ -55,7 +55,8 @@ void wait_for_assignments(const OperatorClient& client,
 
 // The work of --worktodo, left in its files. Throws InputError if any line is bad.
 std::vector<Assignment> read_all_assignments(const Arguments& arguments) {
-  Worktodo worktodo = peek_worktodo(arguments.text("--worktodo"), read_line_form(arguments), stop_on_signals());
+  Worktodo worktodo =
+      peek_worktodo(arguments.text("--worktodo"), read_line_form(arguments), stop_on_signals());
   if (worktodo.faults.empty()) return std::move(worktodo.assignments);
   for (size_t i = 0; i + 1 < worktodo.faults.size(); ++i) spdlog::error("{}", worktodo.faults[i]);
   throw InputError(worktodo.faults.back());
@@ -81,8 +82,8 @@ Form read_line_form(const Arguments& arguments) {
 }
 
 v1::SubmitAssignmentsRequest read_assignment_rules(const Arguments& arguments) {
-  for (const char* rival :
-       {"EXPONENTS", "--exponents-file", "--bits", "--k", "--divisors", "--depth", "--n", "--composite"}) {
+  for (const char* rival : {"EXPONENTS", "--exponents-file", "--bits", "--k", "--divisors",
+                            "--depth", "--n", "--composite"}) {
     arguments.at_most_one({"--worktodo", rival});
   }
   v1::SubmitAssignmentsRequest rules;

@@ -1,9 +1,9 @@
 // GIMPS assignments from the user's side: what `search`, `submit` and `export` share.
 #pragma once
 
+#include <set>
 #include <span>
 #include <vector>
-#include <set>
 
 #include "cli/output/output.h"
 #include "client/operator_client.h"
@@ -32,7 +32,8 @@ namespace bydiv {
     std::span<const Assignment> assignments);
 
 // With --dry-run: the jobs of all lines of --worktodo, as one.
-[[nodiscard]] v1::SubmitResponse plan_worktodo(const Arguments& arguments, const OperatorClient& client);
+[[nodiscard]] v1::SubmitResponse plan_worktodo(const Arguments& arguments,
+                                               const OperatorClient& client);
 
 // Requires that its job is done.
 [[nodiscard]] ResultLine result_of(const v1::AssignmentStatus& status, const Credit& credit);

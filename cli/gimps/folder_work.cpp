@@ -50,6 +50,7 @@ std::vector<Stage> FolderWork::first_stages() const {
 }
 
 std::vector<v1::AssignmentStatus> FolderWork::settle() {
+  show_progress();
   queue_.poll();
   show_progress();
   const std::vector<Assignment> finished = queue_.finished();

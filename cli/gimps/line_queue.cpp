@@ -190,8 +190,9 @@ std::optional<std::vector<v1::AssignmentStatus>> LineQueue::refresh(
     return from_proto(status.assignment()) == work && status.job().id() == entries_.at(work).job;
   };
   if (!std::ranges::equal(statuses, stages, is_as_submitted)) {
-    spdlog::warn("the coordinator has other jobs than before, as after a restored backup; "
-                 "the work lines are queued again");
+    spdlog::warn(
+        "the coordinator has other jobs than before, as after a restored backup; "
+        "the work lines are queued again");
     entries_.clear();
     jobs_.clear();
     needs_stages_ = true;
@@ -234,7 +235,8 @@ std::vector<v1::AssignmentStatus> LineQueue::take(const std::vector<Assignment>&
   std::erase_if(statuses, [](const v1::AssignmentStatus& status) {
     return status.job().state() != v1::Job::STATE_DONE;
   });
-  for (const v1::AssignmentStatus& status : statuses) entries_.erase(from_proto(status.assignment()));
+  for (const v1::AssignmentStatus& status : statuses)
+    entries_.erase(from_proto(status.assignment()));
   forget_unused_jobs();
   needs_stages_ = true;
   return statuses;

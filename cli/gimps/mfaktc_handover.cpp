@@ -33,7 +33,8 @@ std::vector<Hit> true_factors_of(const Checkpoint& checkpoint, const std::string
   std::vector<Hit> factors;
   for (const std::string& text : checkpoint.divisors) {
     const mpz_class divisor = parse_divisor(text, file + ": factor");
-    if (!stage.form.takes_exponent(stage.exponent) || mpz_sizeinbase(divisor.get_mpz_t(), 2) > 128 ||
+    if (!stage.form.takes_exponent(stage.exponent) ||
+        mpz_sizeinbase(divisor.get_mpz_t(), 2) > 128 ||
         !divides(stage.form, stage.exponent, divisor)) {
       spdlog::warn("{}: {} does not divide {}, and is left out", file, excerpt(text),
                    stage.form.name(stage.exponent));
@@ -63,7 +64,8 @@ void take_over_checkpoint(const std::filesystem::path& file, const std::vector<A
                          client.stop_token());
   }
   for (const Hit& factor : factors) {
-    spdlog::info("{}: the factor {} of {} is verified and kept", file.string(), factor.divisor, name);
+    spdlog::info("{}: the factor {} of {} is verified and kept", file.string(), factor.divisor,
+                 name);
   }
 
   const bool has_line = std::ranges::any_of(lines, [&](const Assignment& line) {
@@ -107,8 +109,9 @@ FolderSettings read_folder_settings(const Arguments& arguments,
   };
   spdlog::info("working {}: stages {} ({}), after a factor {} ({}), user {}, computer {}",
                folder.string(), rules.stages ? "on" : "off", origin("--stages"),
-               kAfterFactorWords.at(static_cast<size_t>(rules.after_factor)), origin("--after-factor"),
-               name(credit.user, "--user"), name(credit.computer, "--computer"));
+               kAfterFactorWords.at(static_cast<size_t>(rules.after_factor)),
+               origin("--after-factor"), name(credit.user, "--user"),
+               name(credit.computer, "--computer"));
   return settings;
 }
 

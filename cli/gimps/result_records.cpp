@@ -66,7 +66,8 @@ void ProofCollector::ask(std::span<const Pending> results) {
   for (const auto& [form, request] : requests) {
     for_each_page(client_, &v1::ExportService::Stub::ListProofs, request,
                   [&](const v1::ListProofsResponse& page) {
-                    for (const v1::Proof& proof : page.proofs()) sink_(format_proof(from_proto(proof)));
+                    for (const v1::Proof& proof : page.proofs())
+                      sink_(format_proof(from_proto(proof)));
                     unproved_ += page.unproved();
                   });
   }

@@ -10,10 +10,10 @@ namespace bydiv {
 
 void search_worktodo(const Arguments& arguments) {
   const FolderWork::Settings settings{read_assignment_rules(arguments), read_credit(arguments)};
-  WorkFolder folder(arguments.text("--worktodo"),
-                    {.form = read_line_form(arguments),
-                     .after_factor = after_factor_of(settings.rules.spec())},
-                    stop_on_signals());
+  WorkFolder folder(
+      arguments.text("--worktodo"),
+      {.form = read_line_form(arguments), .after_factor = after_factor_of(settings.rules.spec())},
+      stop_on_signals());
   EmbeddedSystem system(arguments);
   FolderWork work(folder, system.client(), settings);
   JointAnswer answer;

@@ -5,12 +5,12 @@
 #include "cli/options/form_options.h"
 #include "common/abilities.h"
 #include "common/base/errors.h"
+#include "common/gimps_depth.h"
 #include "common/math/numbers.h"
 #include "common/math/primality.h"
 #include "formats/text/exponents_file.h"
 #include "formats/text/number_names.h"
 #include "formats/text/text.h"
-#include "common/gimps_depth.h"
 
 namespace bydiv {
 namespace {
@@ -99,7 +99,8 @@ Range read_range(const Arguments& arguments) {
   if (arguments.given("--bits")) return read_bits(arguments.text("--bits"));
   const bool by_k = arguments.given("--k");
   if (!by_k && !arguments.given("--divisors")) {
-    throw InputError("no range was given; add --bits LO:HI, --k LO:HI, --divisors LO:HI or --depth BITS");
+    throw InputError(
+        "no range was given; add --bits LO:HI, --k LO:HI, --divisors LO:HI or --depth BITS");
   }
   const std::string_view name = by_k ? "--k" : "--divisors";
   const auto [first, last] = parse_interval(arguments.text(name), name);
@@ -148,8 +149,9 @@ void check_composite_and_stepper(JobSpec& work) {
     throw InputError("--composite needs --bits or --divisors: its divisors need not be 2kn + 1");
   }
   if (!block.form.has_k() && work.method.value_or(Method::kStepper) != Method::kStepper) {
-    throw InputError(fmt::format("--composite needs the stepper, so --method {} cannot be used with it",
-                                 work.method == Method::kLadder ? "ladder" : "lattice"));
+    throw InputError(
+        fmt::format("--composite needs the stepper, so --method {} cannot be used with it",
+                    work.method == Method::kLadder ? "ladder" : "lattice"));
   }
   if (block.form.has_k() && work.method != Method::kStepper) return;
   if (block.range.axis == Range::Axis::kDivisor && block.range.span.last == u256{1} << 64 &&

@@ -106,8 +106,9 @@ void print_plan(const v1::SubmitResponse& plan, double speed, Format format) {
   const auto time = [&](const v1::Amount& work) {
     if (speed <= 0) return Cell().shown_as("unknown: no worker is connected");
     const double seconds = work.cost() / speed;
-    return Cell(seconds).shown_as(seconds < 60 ? fmt::format("{:.3g}", seconds)
-                                               : fmt::format("{:.3g} ({})", seconds, duration_words(seconds)));
+    return Cell(seconds).shown_as(
+        seconds < 60 ? fmt::format("{:.3g}", seconds)
+                     : fmt::format("{:.3g} ({})", seconds, duration_words(seconds)));
   };
   const std::vector<std::pair<std::string, Cell>> fields{
       {"work", job.description()},
@@ -120,7 +121,8 @@ void print_plan(const v1::SubmitResponse& plan, double speed, Format format) {
   if (job.spec().campaign() == v1::JobSpec::CAMPAIGN_NONE) return print_record(format, fields);
 
   Output output(format);
-  output.table("levels", {"bits_low", "bits_high", "exponents", "expected_factors", "estimated_seconds"},
+  output.table("levels",
+               {"bits_low", "bits_high", "exponents", "expected_factors", "estimated_seconds"},
                "Every exponent has a factor or has reached that depth.");
   double factors = 0;
   for (const v1::PlannedLevel& level : plan.levels()) {

@@ -25,7 +25,10 @@ std::vector<Interval<u256>> windows_in(Interval<u256> span, const u256& width, c
           {span.last + 1 - width, span.last}};
 }
 
-double share_of_pass(const Block& part) { return k_count(part) / k_count(whole_pass(part)); }
+double share_of_pass(const Block& part) {
+  const double whole = k_count(whole_pass(part));
+  return whole > 0 ? k_count(part) / whole : 0;
+}
 
 // Lowers each joined piece's amount of work to the share of the pass that is left.
 void show_progress(Transaction& tx, const Pass& pass) {

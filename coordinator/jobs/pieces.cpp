@@ -111,7 +111,8 @@ void refine_some_pieces(Transaction& tx) {
   for (int step = 0; step < kSteps; ++step) {
     std::optional<std::pair<Piece, i64>> next;
     if (Query query = tx.db.query(
-            "SELECT id, failures, failed_by, last_error, pass_id, rough, {block}, job_id FROM piece "
+            "SELECT id, failures, failed_by, last_error, pass_id, rough, {block}, job_id FROM "
+            "piece "
             "INDEXED BY piece_by_roughness WHERE rough AND state = ? AND (? OR job_id IN own_job) "
             "AND (SELECT state FROM job WHERE job.id = job_id) = ? ORDER BY job_id, level LIMIT 1",
             PieceState::kReady, tx.every_job, JobState::kActive);

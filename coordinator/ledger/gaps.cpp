@@ -12,7 +12,7 @@ namespace bydiv {
 namespace {
 
 // A span of up to this many exponents gets a block for each step of a staircase.
-constexpr size_t kMostExactSteps = 64;
+constexpr size_t kMostExactSteps = 256;
 // Otherwise a block may repeat this many candidates, which cost what a unit's overhead does, or
 // this share of its own.
 constexpr double kCandidatesRepeated = 1 << 22;

@@ -37,7 +37,9 @@ Exponents in_first_only(const Exponents& a, Exponents b) {
 
 // The span from the block's first exponent to its last, for a selection other than kOnlyListed.
 std::optional<Interval<u64>> trimmed_span(const Block& block) {
-  auto [first, last] = block.exponents.span;
+  const auto possible = intersect(block.exponents.span, block.form.exponent_limits());
+  if (!possible) return std::nullopt;
+  auto [first, last] = *possible;
   for (; !has_exponent(block, first); ++first) {
     if (first == last) return std::nullopt;
   }
@@ -121,9 +123,10 @@ std::vector<Block> halves_of(const Block& block) {
 
 Interval<u64> with_neighbours(const Block& block) {
   auto [first, last] = block.exponents.span;
-  while (first > 2 && !block.form.takes_exponent(--first)) {
+  const Interval<u64> limits = block.form.exponent_limits();
+  while (first > limits.first && !block.form.takes_exponent(--first)) {
   }
-  while (last < kMaxU64 && !block.form.takes_exponent(++last)) {
+  while (last < limits.last && !block.form.takes_exponent(++last)) {
   }
   return {first, last};
 }

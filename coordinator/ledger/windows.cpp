@@ -36,7 +36,11 @@ Block sample_of(const Block& block) {
   }
   const u64 middle = exponents.span.first + (exponents.span.last - exponents.span.first) / 2;
   const auto width = static_cast<u64>(exponents.span.size() * share);
-  return tidy_piece(block, Cut::kExponents, {middle, middle + width - 1}).value_or(block);
+  // As a list, its exponents are counted. Those of a span would be estimated.
+  std::vector<u64> listed =
+      list_exponents(piece(block, Cut::kExponents, {middle, middle + width - 1}));
+  if (listed.empty()) return block;
+  return tidy(with_exponents(block, Exponents::list(std::move(listed)))).value();
 }
 
 }  // namespace

@@ -38,10 +38,10 @@ i64 record_assignment(Connection& db, const Assignment& work, i64 job) {
   const std::optional<StoredAssignment> known = find_assignment(db, work);
   if (!known) {
     return db
-        .find<i64>("INSERT INTO assignment VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL) RETURNING id",
-                   work.form, work.exponent, work.bit_lo, work.bit_hi,
-                   work.k.value_or(Interval<u256>{}), work.id,
-                   absl::StrJoin(work.known_factors, ","), job)
+        .find<i64>(
+            "INSERT INTO assignment VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL) RETURNING id",
+            work.form, work.exponent, work.bit_lo, work.bit_hi, work.k.value_or(Interval<u256>{}),
+            work.id, absl::StrJoin(work.known_factors, ","), job)
         .value();
   }
   if (known->job != job) {
@@ -82,8 +82,9 @@ std::optional<Job> job_of_best_result(Connection& db, const StoredAssignment& li
 
 std::vector<AssignedLine> assigned_lines(Connection& db, Form form, Interval<u64> exponents) {
   std::vector<AssignedLine> lines;
-  for (const i64 number : db.column<i64>(
-           "SELECT id FROM assignment WHERE exponent BETWEEN ? AND ? AND form = ?", exponents, form)) {
+  for (const i64 number :
+       db.column<i64>("SELECT id FROM assignment WHERE exponent BETWEEN ? AND ? AND form = ?",
+                      exponents, form)) {
     StoredAssignment line = load_assignment(db, number);
     const Job job = job_of_best_result(db, line).value_or(load_job(db, line.job));
     if (job.state == JobState::kCancelled) continue;

@@ -17,7 +17,7 @@ namespace bydiv {
 namespace {
 
 // A job for each line would leave a GPU waiting where lines are this short. In the units of cost.h:
-// about 0.6 s and 10 s of an H100.
+// about 0.3 s and 4 s of an H100.
 constexpr double kShortLineCost = 2e11;
 constexpr double kBatchCost = 3e12;
 
@@ -28,7 +28,8 @@ struct RequestedLine {
   std::optional<i64> job = {};
 };
 
-RequestedLine read_line(const v1::GimpsAssignment& message, const v1::JobSpec& rules, int priority) {
+RequestedLine read_line(const v1::GimpsAssignment& message, const v1::JobSpec& rules,
+                        int priority) {
   Assignment work = from_proto(message);
   check_known_factors(work);
   JobSpec spec{.block = work.block(),
@@ -46,8 +47,10 @@ bool is_skipped_as_factored(Connection& db, const Assignment& work) {
   return work.form != Form::kFermat &&
          db.exists("SELECT 1 FROM factor WHERE exponent = ? AND form BETWEEN ? AND ?",
                    block.exponents.span.first, stored_forms(block.form)) &&
-         !db.exists("SELECT 1 FROM assignment WHERE (exponent, bit_lo, bit_hi, aid, form) = (?, ?, ?, ?, ?)",
-                    work.exponent, work.bit_lo, work.bit_hi, work.id, work.form);
+         !db.exists(
+             "SELECT 1 FROM assignment WHERE (exponent, bit_lo, bit_hi, aid, form) = (?, ?, ?, ?, "
+             "?)",
+             work.exponent, work.bit_lo, work.bit_hi, work.id, work.form);
 }
 
 bool differ_only_in_exponents(const JobSpec& a, const JobSpec& b) {

@@ -65,7 +65,8 @@ class LevelSubject {
   // The token of what follows a block; empty if nothing does.
   [[nodiscard]] std::string token_after(const Block& block) const {
     const u64 last = block.exponents.span.last;
-    return last < exponents_.span.last ? fmt::to_string(last + 1) : "";
+    const std::string token = fmt::to_string(last + 1);
+    return last < exponents_.span.last && from(token) ? token : "";
   }
 
  private:

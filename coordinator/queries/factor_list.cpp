@@ -33,9 +33,10 @@ struct FactorRow {
   // With the name of the number that it divides. Requires a row without a fault.
   [[nodiscard]] v1::Factor named() const {
     v1::Factor result = factor;
-    result.set_number(form == Form::kFermat
-                          ? form.number_of(parse_number(factor.factor(), "factor"), factor.exponent())
-                          : form.name(factor.exponent()));
+    result.set_number(
+        form == Form::kFermat
+            ? form.number_of(parse_number(factor.factor(), "factor"), factor.exponent())
+            : form.name(factor.exponent()));
     return result;
   }
 };

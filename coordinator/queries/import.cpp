@@ -85,7 +85,7 @@ i64 insert_wide_factors(Connection& db, const std::vector<WideHit>& hits,
 
 // False, with a contradiction in the response, if the range lacks a known factor.
 bool accept_range(Connection& db, const TrustedRange& range, u32 index,
-                       v1::ImportResponse& response) {
+                  v1::ImportResponse& response) {
   if (const auto missing = accept_imported_factors(db, range.block, range.factors)) {
     auto& contradiction = *response.add_contradictions();
     contradiction.set_index(index);
@@ -149,7 +149,7 @@ void import_results(Scheduler& scheduler, const v1::ImportRequest& request,
                               .worker = kImportWorker,
                               .prime_exponents = std::ranges::all_of(
                                   hits, [](const Hit& hit) { return is_prime(hit.exponent); }),
- .form = form};
+                              .form = form};
   scheduler.change([&](Transaction& tx) {
     Connection& db = tx.db;
     const i64 last_alarm = last_alarm_id(db);

@@ -58,7 +58,8 @@ ResultRanges read_results(const v1::ListProofsRequest& request) {
     if (block.form != results.form || !block.form.has_k() || block.classes ||
         (!is_list && span.first != span.last) ||
         (block.range.axis == Range::Axis::kDivisor &&
-         (q.first == 0 || block.range != Range::bits(bit_length(q.first) - 1, bit_length(q.last))))) {
+         (q.first == 0 ||
+          block.range != Range::bits(bit_length(q.first) - 1, bit_length(q.last))))) {
       throw InputError("proofs are for listed exponents of one form, by whole bit levels or by k");
     }
     for (const u64 exponent : is_list ? listed : std::vector{span.first}) {
@@ -94,7 +95,8 @@ std::vector<Evidence> survey_evidence(Connection& db, const ResultRanges& result
     if (k == 0) continue;
     double& density = per_k[results.entries[entry].range];
     if (density == 0) {
-      density = std::ldexp(expect_witnesses(results.block(entry), kProbeLevel).mean, kProbeLevel) / k;
+      density =
+          std::ldexp(expect_witnesses(results.block(entry), kProbeLevel).mean, kProbeLevel) / k;
     }
     all[entry].candidates =
         density * k * (all[entry].lattice ? tested_share(whole_pass(results.block(entry))) : 1);
@@ -202,7 +204,7 @@ Proof assemble_proof(Connection& db, const ResultRanges& results, const ProofGro
       continue;
     }
     for (const Hit& hit : std::span(std::ranges::lower_bound(kept, exponent, {}, &Hit::exponent),
- std::ranges::upper_bound(kept, exponent, {}, &Hit::exponent))) {
+                                    std::ranges::upper_bound(kept, exponent, {}, &Hit::exponent))) {
       if (is_evidence(results.block(entry), hit, proof.kind, proof.level)) hits.push_back(hit);
     }
   }

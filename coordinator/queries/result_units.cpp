@@ -19,11 +19,10 @@ void for_each_unit_behind(Connection& db, const ResultRanges& results, const Uni
   const std::vector<Entry>& entries = results.entries;
   if (entries.empty()) return;
   std::vector<size_t> met;
-  for (Query rows = db.query(
-           "SELECT id, exponent_first, exponent_last, finished_at FROM unit "
-           "INDEXED BY unit_by_exponent "
-           "WHERE form = ? AND exponent_last >= ? AND exponent_first <= ?",
-           results.form, entries.front().exponent, entries.back().exponent);
+  for (Query rows = db.query("SELECT id, exponent_first, exponent_last, finished_at FROM unit "
+                             "INDEXED BY unit_by_exponent "
+                             "WHERE form = ? AND exponent_last >= ? AND exponent_first <= ?",
+                             results.form, entries.front().exponent, entries.back().exponent);
        rows.next();) {
     const auto id = rows.get<i64>();
     const auto span = rows.get<Interval<u64>>();

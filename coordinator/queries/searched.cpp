@@ -54,7 +54,8 @@ Levels whole_levels(const std::vector<Range>& ranges, u64 exponent, Form form) {
   Levels whole;
   for (auto span = spans.begin(); span != spans.end();) {
     Interval<u256> k = *span;
-    while (++span != spans.end() && span->first <= k.last + 1) k.last = std::max(k.last, span->last);
+    while (++span != spans.end() && span->first <= k.last + 1)
+      k.last = std::max(k.last, span->last);
     // Between the nearest divisors that were not searched.
     const u256 above = form.divisor(k.last + 1, exponent);
     whole |= levels_between(k.first == 1 ? 1 : bit_length(form.divisor(k.first - 1, exponent)),
@@ -107,7 +108,8 @@ class SearchedPage {
     Response response;
     query(db_, request, response);
     if (!response.next_page_token().empty()) {
-      span_.last = std::min(span_.last, span_of_page(wanted_, response.next_page_token()).first - 1);
+      span_.last =
+          std::min(span_.last, span_of_page(wanted_, response.next_page_token()).first - 1);
     }
     return response;
   }
@@ -151,8 +153,9 @@ class SearchedPage {
       if (!records_.contains(exponent) && !(factor.has_job() && form_.takes_exponent(exponent))) {
         continue;
       }
-      records_[exponent].factors.push_back(
-          {parse_number(factor.factor(), "factor"), !factor.has_job(), factor.imported(), factor.found_at()});
+      records_[exponent].factors.push_back({parse_number(factor.factor(), "factor"),
+                                            !factor.has_job(), factor.imported(),
+                                            factor.found_at()});
     }
   }
 
@@ -168,7 +171,8 @@ class SearchedPage {
     }
   }
 
-  void add_results(u64 exponent, const ExponentRecord& record, v1::ListSearchedResponse& page) const {
+  void add_results(u64 exponent, const ExponentRecord& record,
+                   v1::ListSearchedResponse& page) const {
     Levels open = record.levels;
     for (const KnownFactor& factor : record.factors) {
       if (!factor.imported) open.set(bit_length(factor.divisor) - 1);
@@ -189,7 +193,8 @@ class SearchedPage {
         if (bits <= low || bits > high || (factor.imported && !whole)) continue;
         to_proto(factor.divisor, result.add_factors());
         if (factor.in_an_import) to_proto(factor.divisor, result.add_imported_factors());
-        if (!factor.imported) result.set_finished_at(std::max(result.finished_at(), factor.found_at));
+        if (!factor.imported)
+          result.set_finished_at(std::max(result.finished_at(), factor.found_at));
       }
     }
   }

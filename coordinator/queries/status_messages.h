@@ -1,8 +1,8 @@
 // The scheduler's types on the wire, as proto/convert.h has those of common/.
 #pragma once
 
-#include "coordinator/leasing/queue.h"
 #include "coordinator/jobs/estimates.h"
+#include "coordinator/leasing/queue.h"
 #include "coordinator/leasing/status.h"
 #include "coordinator/store/history.h"
 

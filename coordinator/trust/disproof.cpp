@@ -6,12 +6,12 @@
 #include <set>
 
 #include "common/verifier.h"
+#include "coordinator/ledger/checked_factors.h"
 #include "coordinator/ledger/geometry.h"
 #include "coordinator/store/history.h"
 #include "coordinator/trust/quarantine.h"
 #include "coordinator/trust/review.h"
 #include "coordinator/trust/withdrawal.h"
-#include "coordinator/ledger/checked_factors.h"
 
 namespace bydiv {
 namespace {

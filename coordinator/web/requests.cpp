@@ -70,6 +70,19 @@ v1::GetDepthMapRequest map_request(const Parameters& given) {
   return request;
 }
 
+v1::ListLevelsRequest levels_request(const Parameters& given) {
+  v1::ListLevelsRequest request;
+  request.set_sampled(true);
+  if (const auto job = parameter(given, "job")) {
+    request.set_job(grouped_number(*job, "job", INT64_MAX));
+    return request;
+  }
+  request.mutable_exponents()->set_first(exponent_from(parameter(given, "first").value_or("")));
+  request.mutable_exponents()->set_last(exponent_from(parameter(given, "last").value_or("")));
+  if (const auto form = parameter(given, "form")) request.set_form(form_from(*form));
+  return request;
+}
+
 LookUp look_up_request(const Parameters& given) {
   const std::string text = parameter(given, "p").value_or("");
   const auto request_for = [](Number number) {

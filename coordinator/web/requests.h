@@ -9,6 +9,7 @@ namespace bydiv {
 
 [[nodiscard]] v1::GetThroughputRequest throughput_request(const HttpRequest::Parameters& given);
 [[nodiscard]] v1::GetDepthMapRequest map_request(const HttpRequest::Parameters& given);
+[[nodiscard]] v1::ListLevelsRequest levels_request(const HttpRequest::Parameters& given);
 
 // What was typed into the look-up.
 struct LookUp {

@@ -98,6 +98,12 @@ struct PageRoutes::Api {
     v1::GetExponentResponse answer;
     answer.set_name(wanted.fermat_number);
     answer.set_now(unix_time().count());
+    v1::ListFactorsRequest request;
+    request.set_form(v1::FORM_FERMAT);  // some hundreds are known, so one page holds them
+    const v1::ListFactorsResponse all = call(&ResultStub::ListFactors, request);
+    for (const v1::Factor& factor : all.factors()) {
+      if (factor.number() == wanted.fermat_number) *answer.add_factors() = factor;
+    }
     return answer;
   }
 
@@ -109,6 +115,8 @@ struct PageRoutes::Api {
       return cached(overviews, &ResultStub::GetOverview, v1::GetOverviewRequest());
     }
     if (path == "/api/map") return cached(maps, &ResultStub::GetDepthMap, map_request(given));
+    if (path == "/api/levels")
+      return cached(levels, &ResultStub::ListLevels, levels_request(given));
     if (path == "/api/throughput") {
       return cached(charts, &ResultStub::GetThroughput, throughput_request(given));
     }
@@ -121,6 +129,7 @@ struct PageRoutes::Api {
   std::string access;
   AnswerCache overviews;
   AnswerCache maps;
+  AnswerCache levels;
   AnswerCache charts;
 };
 

@@ -94,6 +94,9 @@ class ResultFile {
     }
     if (usable_) return counts_;
     if (first_damage_) throw lines_.error_at(first_damage_->line, first_damage_->cause);
+    if (first_numeric_) {
+      throw lines_.error_at(first_numeric_->line, first_numeric_->cause);
+    }
     if (counts_.rows == 0) throw InputError(fmt::format("{} holds no results", lines_.name()));
     throw InputError(
         fmt::format("{} holds no factors and no trial factoring of Mersenne or Wagstaff numbers; "
@@ -114,6 +117,13 @@ class ResultFile {
       return list_damaged(line, fault.what());
     }
     usable_ |= claim.has_value();
+    if (!claim && !first_numeric_ && starts_with_digit(line)) {
+      first_numeric_ = {
+          lines_.line_number(), "",
+          fmt::format("'{}' is neither a row like 23,47 nor a result; the file holds no "
+                      "factors and no trial factoring",
+                      excerpt(line))};
+    }
     if (!claim || (claim->found.empty() && claim->known.empty() && !claim->searched)) {
       ++counts_.rows_without_result;
       return;
@@ -133,6 +143,7 @@ class ResultFile {
   ClaimCounts counts_;
   bool usable_ = false;  // some line gave a factor, or told of trial factoring
   std::optional<DamagedLine> first_damage_;
+  std::optional<DamagedLine> first_numeric_;  // passed over, but perhaps meant as a table's row
 };
 
 }  // namespace

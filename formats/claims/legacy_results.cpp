@@ -130,8 +130,10 @@ bool resembles_result(std::string_view line) {
 // meaning, and a second result means that a line was cut short and the next written after it.
 void expect_end_of_result(const Sentence& sentence, bool any_remark) {
   const std::string_view rest = sentence.rest();
-  const bool is_remark = rest.empty() || rest == "." || contains("[,;#", rest.substr(0, 1)) ||
-                         rest.starts_with("//") || rest.starts_with("- ") || rest.starts_with(". ");
+  const bool is_remark =
+      rest.empty() || rest == "." || contains("[,;#", rest.substr(0, 1)) ||
+      rest.starts_with("//") || rest.starts_with("- ") || rest.starts_with(". ") ||
+      (rest.starts_with('w') && rest.find(':') == 3);  // Prime95's checksum, as "Wc1:"
   if (resembles_result(rest) || !(is_remark || any_remark)) {
     throw sentence.unexpected("the end of the result");
   }

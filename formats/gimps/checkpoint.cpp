@@ -87,7 +87,8 @@ ProgressFile::ProgressFile(std::filesystem::path folder) : folder_(std::move(fol
 
 void ProgressFile::write(const Assignment& line, double done, std::optional<Seconds> whole) {
   // The reader divides the milliseconds by the share that is done. So they are not the time that
-  // has passed, which a restart or a batch would distort, and the share is fitted to their rounding.
+  // has passed, which a restart or a batch would distort, and the share is fitted to their
+  // rounding.
   const auto steps_of = [](double share) {
     return std::clamp(std::round(share * kProgressSteps), 1.0, kProgressSteps - 1.0);
   };
@@ -102,8 +103,9 @@ void ProgressFile::write(const Assignment& line, double done, std::optional<Seco
                   line.bit_hi, kProgressSteps, BYDIV_VERSION, steps - 1, milliseconds);
   const auto crc = crc32_z(0, reinterpret_cast<const Bytef*>(fields.data()), fields.size());
 
-  const std::filesystem::path file = folder_ / fmt::format("M{}_{}-{}_{}.ckp", line.exponent,
-                                                           line.bit_lo, line.bit_hi, kProgressSteps);
+  const std::filesystem::path file =
+      folder_ /
+      fmt::format("M{}_{}-{}_{}.ckp", line.exponent, line.bit_lo, line.bit_hi, kProgressSteps);
   const std::filesystem::path scratch = folder_ / ".progress.bydiv-new";
   OpenFile(scratch, O_WRONLY | O_CREAT | O_TRUNC).write(fmt::format("{} {:08X}", fields, crc));
   std::filesystem::rename(scratch, file);

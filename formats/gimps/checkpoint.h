@@ -26,8 +26,8 @@ struct Checkpoint {
 // Throws InputError, naming the file, if it is not a checkpoint.
 [[nodiscard]] Checkpoint read_checkpoint(const std::filesystem::path& file);
 
-// The file from which AutoPrimeNet takes the progress of the first work line, and the speed by which
-// it sizes the queue. The database, not this file, is what a search resumes from.
+// The file from which AutoPrimeNet takes the progress of the first work line, and the speed by
+// which it sizes the queue. The database, not this file, is what a search resumes from.
 class ProgressFile {
  public:
   // Removes the progress files of earlier runs.

@@ -110,7 +110,8 @@ Exponents parse_proof_exponents(const ProofJson& object, Form form) {
     });
     if (exponents.listed.empty()) throw InputError("a list of exponents is empty");
   }
-  if (const auto other = form.prime_exponents() ? first_composite(exponents.listed) : std::nullopt) {
+  if (const auto other =
+          form.prime_exponents() ? first_composite(exponents.listed) : std::nullopt) {
     throw InputError(fmt::format("exponent {} is not prime", *other));
   }
   return exponents;
@@ -134,8 +135,7 @@ Proof::Part parse_part(const ProofJson& object, Form form, Proof::Kind kind) {
   u64 exponent = part.block.exponents.span.first;
   const u64 last = part.block.exponents.span.last;
   u256 k = 0;
-  for_each_step(proof_text(object, hits_key(kind)),
-                [&](std::string_view step) {
+  for_each_step(proof_text(object, hits_key(kind)), [&](std::string_view step) {
     if (const size_t colon = step.find(':'); colon != std::string_view::npos) {
       exponent += static_cast<u64>(parse_number(step.substr(0, colon), "step", last - exponent));
       step.remove_prefix(colon + 1);
@@ -174,7 +174,8 @@ std::string format_proof(const Proof& proof) {
                  {"form", proof.parts.at(0).block.form.word()},
                  {"kind", kind_word(proof.kind)}};
   if (proof.kind != Proof::Kind::kShort) line["level"] = proof.level;
-  for (const Proof::Part& part : proof.parts) line["ranges"].push_back(format_part(part, proof.kind));
+  for (const Proof::Part& part : proof.parts)
+    line["ranges"].push_back(format_part(part, proof.kind));
   return line.dump();
 }
 

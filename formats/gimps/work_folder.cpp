@@ -113,7 +113,8 @@ Worktodo peek_worktodo(const fs::path& worktodo, Form form, const std::stop_toke
   return all;
 }
 
-WorkFolder::WorkFolder(const fs::path& worktodo, LineRules rules, std::stop_token stop, StepObserver after_step)
+WorkFolder::WorkFolder(const fs::path& worktodo, LineRules rules, std::stop_token stop,
+                       StepObserver after_step)
     : rules_(rules),
       work_(changeable_worktodo(worktodo)),
       add_(add_file_of(work_)),
@@ -279,7 +280,7 @@ void WorkFolder::advance_lines(const RestOfLine& rest_of) {
 
 void WorkFolder::rewrite(std::string_view content) {
   const fs::path target = fs::weakly_canonical(work_);  // a symbolic link stays one
-  last_read_.reset();  // a line that comes back at once is news
+  last_read_.reset();                                   // a line that comes back at once is news
   replace_file(target, hidden_file_of(target, "-new"), content);
   after_step_();
 }

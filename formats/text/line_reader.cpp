@@ -37,7 +37,7 @@ void LineReader::Close::operator()(std::FILE* file) const {
 LineReader::LineReader(const std::string& path, size_t max_line_bytes)
     : name_(path == "-" ? "standard input" : path),
       file_(path == "-" ? stdin : std::fopen(path.c_str(), "rbe")),
- max_line_bytes_(max_line_bytes) {
+      max_line_bytes_(max_line_bytes) {
   if (!file_) throw InputError(fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
   std::error_code unknown;
   can_reread_ =

@@ -42,8 +42,8 @@ class LineReader {
   // Throws UnreadableLine.
   [[nodiscard]] std::optional<std::string_view> next();
 
-  // The last line and what follows it in the file: a byte more than the longest line, or all that is left.
-  // With take_more(), this lets a caller read a record that spans several lines.
+  // The last line and what follows it in the file: a byte more than the longest line, or all that
+  // is left. With take_more(), this lets a caller read a record that spans several lines.
   [[nodiscard]] std::string_view from_last_line() const;
   // Passes over the lines that start within the first `size` bytes of from_last_line().
   // line_number() goes on naming the first of them.

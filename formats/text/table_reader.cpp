@@ -73,8 +73,11 @@ void TableReader::find_first_row() {
       row_pending_ = true;
       break;
     }
-    above.push_back(
-        {lines_.line_number(), excerpt(*line), well_formed && looks_like_title(fields_)});
+    const bool is_title = well_formed && looks_like_title(fields_);
+    // Columns that are aligned with blanks, as bydiv prints them, need a header: 100 003 is no row.
+    separator_ = ' ';
+    if (contains(*line, "  ") && !contains(*line, "\"") && split() && adopt_header()) return;
+    above.push_back({lines_.line_number(), excerpt(*line), is_title});
     if (above.size() > kMaxTitleLines) break;
   }
   for (const auto& [line, text, is_title] : above) {

@@ -186,8 +186,8 @@ class CpuEngine final : public SievingEngine {
     constexpr u64 kWordsWorthAThread = 1 << 14;
     const u32 tiles = batch.tile_count();
     const u64 words = batch.ring.words();
-    const auto threads = static_cast<int>(
-        std::clamp<u64>(tiles * words / kWordsWorthAThread, 1, std::min<u64>(lanes_.size(), tiles)));
+    const auto threads = static_cast<int>(std::clamp<u64>(tiles * words / kWordsWorthAThread, 1,
+                                                          std::min<u64>(lanes_.size(), tiles)));
     const auto at_once = static_cast<u32>(kWordsWorthAThread / words / 4 + 1);
     std::atomic<u32> next = 0;
     std::mutex mutex;

@@ -31,7 +31,8 @@ size_t test_candidates(const AnyCandidates& candidates, u32* hits) {
   for (size_t first = 0; first < candidates.count; first += kInFlight) {
     const u32* const positions = candidates.positions + first;
     Ladder ladders[kInFlight];
-    for (int i = 0; i < kInFlight; ++i) ladders[i] = ladder_for<Ladder>(setup, candidates, positions[i]);
+    for (int i = 0; i < kInFlight; ++i)
+      ladders[i] = ladder_for<Ladder>(setup, candidates, positions[i]);
     Pow2ModWindowed(setup, ladders);
     for (int i = 0; i < kInFlight && first + i < candidates.count; ++i) {
       if (std::abs(ladders[i].closeness(setup)) <= setup.tolerance && ladders[i].is_hit(setup)) {

@@ -57,7 +57,8 @@ BYDIV_CPU_CLONES std::span<const u32> LatticeSieve::survivors(const lattice::Rin
       const u32 column = columns[i];
       u32 patch[kPatchSide];
       const u32* const struck = &struck_[column * ring.pitch() + first_row];
-      for (u32 row = 0; row < kPatchSide; ++row) patch[row] = struck[row] | edges[row].outside(column);
+      for (u32 row = 0; row < kPatchSide; ++row)
+        patch[row] = struck[row] | edges[row].outside(column);
       out = vectors_.list_patch({patch, tables.pattern_words.data() + first_row,
                                  pattern_starts_.data() + column * pattern_count, pattern_count},
                                 PointCandidates::position_of(column, first_row), out);

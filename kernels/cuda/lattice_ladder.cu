@@ -43,9 +43,7 @@ class PatchReader {
   }
 
  private:
-  __device__ void draw_patches() {
-    patch_ = draw(&patches_.counts->drawn, kPatchesDrawn);
-  }
+  __device__ void draw_patches() { patch_ = draw(&patches_.counts->drawn, kPatchesDrawn); }
 
   // One round ahead of its use, which hides the latency.
   __device__ void fetch() {
@@ -83,8 +81,7 @@ __global__ void __maxnreg__(80)
     }
     climb_round(setup, ladders, dealt, [&](int i) {
       const auto [x, y] = point_of(survivors[i]);
-      report_hit(output, 0,
-                 lattice::norm_of({static_cast<i64>(x), static_cast<i64>(y)}, steps.d));
+      report_hit(output, 0, lattice::norm_of({static_cast<i64>(x), static_cast<i64>(y)}, steps.d));
     });
   }
   reader.add_to(*output.tally);
@@ -96,9 +93,7 @@ void launch_point_ladder(const lattice::TileBatch& batch, const Patches& patches
                          const Output& output, const Grid& grid, const Stream& stream) {
   with_ladder<double>(batch.band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
     prefer_shared_memory(point_ladder<Ladder>);
-    launch(point_ladder<Ladder>,
-           grid, stream,
-           "starting the lattice's ladder", patches,
+    launch(point_ladder<Ladder>, grid, stream, "starting the lattice's ladder", patches,
            lattice::Steps<typename lattice::CoordinateFor<Ladder>::Type>(batch.ring),
            typename Ladder::Setup(batch.ladder, batch.band), output);
   });

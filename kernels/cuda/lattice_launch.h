@@ -1,8 +1,8 @@
 // The GPU kernels of the lattice search. All pointers are to device memory.
 //
-// The sieve turns a segment of tiles into patches: 32 words in which a set bit marks a point that is
-// struck or outside the ring. It leaves out the patches that the ring does not meet, and the ladder
-// needs to know nothing about tiles.
+// The sieve turns a segment of tiles into patches: 32 words in which a set bit marks a point that
+// is struck or outside the ring. It leaves out the patches that the ring does not meet, and the
+// ladder needs to know nothing about tiles.
 #pragma once
 
 #include "kernels/cuda/launch.h"
@@ -47,7 +47,8 @@ void launch_ideal_sieve(const lattice::TileBatch& batch, const IdealSieve& sieve
                         std::span<const lattice::Tile> tiles, const Patches& patches,
                         const Grid& grid, const Stream& stream);
 [[nodiscard]] inline u32 sieve_shared_bytes(const lattice::Ring& ring, u32 pattern_count) {
-  return (ring.words() + lattice::kSpareWords + ring.word_columns() * pattern_count) * u32{sizeof(u32)};
+  return (ring.words() + lattice::kSpareWords + ring.word_columns() * pattern_count) *
+         u32{sizeof(u32)};
 }
 
 // The shared memory in which each warp of the ladder gathers its candidates.

@@ -39,8 +39,8 @@ Grid LatticeGeometry::sieve_grid(const lattice::Ring& ring, u32 pattern_count) c
 }
 
 Grid LatticeGeometry::ladder_grid(const Band& band) const {
-  const u32 warps =
-      band.kind < LadderKind::kMontgomery2 ? std::min(ladder_warps, kFp64LadderWarps) : ladder_warps;
+  const u32 warps = band.kind < LadderKind::kMontgomery2 ? std::min(ladder_warps, kFp64LadderWarps)
+                                                         : ladder_warps;
   return {multiprocessors.count, 32 * warps, warps * kPointStackBytes};
 }
 
@@ -94,7 +94,8 @@ Tally LatticePipeline::run_segments(const lattice::TileBatch& batch, const Ideal
   const u32 tiles_at_once =
       std::max(geometry_.segment_words / batch.ring.words() / grid.blocks, 1U) * grid.blocks;
   const u32 segments = (tile_count + tiles_at_once - 1) / tiles_at_once;
-  const size_t words = std::bit_ceil(size_t{std::min(tiles_at_once, tile_count)} * batch.ring.words());
+  const size_t words =
+      std::bit_ceil(size_t{std::min(tiles_at_once, tile_count)} * batch.ring.words());
   counts_.reserve(std::bit_ceil(segments));
   counts_.fill_bytes(0, sieve_stream_);
   tally_.fill_bytes(0, sieve_stream_);

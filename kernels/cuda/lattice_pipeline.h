@@ -10,7 +10,7 @@ namespace bydiv::cuda {
 struct LatticeGeometry {
   Multiprocessors multiprocessors;
   u32 ladder_warps;  // the most, in the one block that stays on each multiprocessor
-  u32 sieve_bytes;  // of a multiprocessor's shared memory, beside the ladder's stacks
+  u32 sieve_bytes;   // of a multiprocessor's shared memory, beside the ladder's stacks
   u32 max_tile_words;
   u32 segment_words;  // of all its tiles: about a millisecond of work
 

@@ -1,5 +1,5 @@
-// The GPU's sieve for the lattice search. A block sieves one tile at a time in shared memory. It runs
-// a segment ahead of the ladder and beside it, where its narrow integer work fills idle pipes.
+// The GPU's sieve for the lattice search. A block sieves one tile at a time in shared memory. It
+// runs a segment ahead of the ladder and beside it, where its narrow integer work fills idle pipes.
 #include "kernels/cuda/lattice_launch.h"
 #include "kernels/cuda/rounds.cuh"
 
@@ -25,7 +25,8 @@ __device__ void find_patterns(const Ring& ring, const IdealSieve& sieve,
     const lattice::PatternPhases phases(pattern, corner);
 #pragma unroll 1
     for (u32 column = 0; column < ring.word_columns(); ++column) {
-      starts[column * sieve.pattern_count + i] = u32{sizeof(u32)} * phases.start(pattern, ring.shape.stagger, column);
+      starts[column * sieve.pattern_count + i] =
+          u32{sizeof(u32)} * phases.start(pattern, ring.shape.stagger, column);
     }
   }
 }
@@ -69,19 +70,20 @@ __device__ void write_patches(const Ring& ring, const IdealSieve& sieve, const l
   // Summed in 32 bits, an address needs no wide multiplication, which would hold up the FP64 pipe.
   const auto pattern_word = [&](u32 start) {
     const u32 offset = start + u32{sizeof(u32)} * row;
-    return __ldg(reinterpret_cast<const u32*>(reinterpret_cast<const char*>(sieve.pattern_words) + offset));
+    return __ldg(
+        reinterpret_cast<const u32*>(reinterpret_cast<const char*>(sieve.pattern_words) + offset));
   };
 #pragma unroll 1
   for (u32 i = 0; i < columns.count(); ++i) {
     const u32 column = columns[i];
     u32 struck = bitmap[column * ring.pitch() + row] | edges.outside(column);
     static_assert(lattice::kPatternGroup == 4);
-    const auto* const groups = reinterpret_cast<const uint4*>(starts + column * sieve.pattern_count);
+    const auto* const groups =
+        reinterpret_cast<const uint4*>(starts + column * sieve.pattern_count);
 #pragma unroll 4
     for (u32 group = 0; group < sieve.pattern_count / 4; ++group) {
       const uint4 at = groups[group];
-      struck |= pattern_word(at.x) | pattern_word(at.y) | pattern_word(at.z) |
-                pattern_word(at.w);
+      struck |= pattern_word(at.x) | pattern_word(at.y) | pattern_word(at.z) | pattern_word(at.w);
     }
     patches.words[(first + i) * kPatchSide + lane] = struck;
   }

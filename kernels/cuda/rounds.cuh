@@ -77,7 +77,8 @@ class CandidateStack {
   u32 dealt_ = 0;
 };
 
-// Takes a round's ladders to their end, and calls report(i) in each lane whose ladders[i] has a hit.
+// Takes a round's ladders to their end, and calls report(i) in each lane whose ladders[i] has a
+// hit.
 template <class Ladder, int kPerLane, class Report>
 __device__ void climb_round(const typename Ladder::Setup& setup, Ladder (&ladders)[kPerLane],
                             u32 dealt, const Report& report) {

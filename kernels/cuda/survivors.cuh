@@ -29,10 +29,7 @@ class Survivors {
   // `stacks` is shared memory, kStackSize entries for each warp of the block.
   __device__ Survivors(const Segment& segment, const Chunks& chunks, const Output& output,
                        u32* stacks)
-      : segment_(segment),
-        chunks_(chunks),
-        output_(output),
-        stack_(stacks) {
+      : segment_(segment), chunks_(chunks), output_(output), stack_(stacks) {
     draw_chunk();
   }
 

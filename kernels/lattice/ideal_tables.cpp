@@ -23,7 +23,9 @@ class Residues {
   [[nodiscard]] u32 modulus() const { return static_cast<u32>(m_); }
   [[nodiscard]] u64 product(u64 a, u64 b) const { return a % m_ * (b % m_) % m_; }
   [[nodiscard]] u64 negated(u64 a) const { return (m_ - a % m_) % m_; }
-  [[nodiscard]] u64 inverse(u64 a) const { return inverse_mod(static_cast<u32>(a % m_), modulus()); }
+  [[nodiscard]] u64 inverse(u64 a) const {
+    return inverse_mod(static_cast<u32>(a % m_), modulus());
+  }
 
   [[nodiscard]] Fraction fraction(u64 a) const {
     const u128 places = (u128{a % m_} << 96) / m_;

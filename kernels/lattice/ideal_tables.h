@@ -19,7 +19,7 @@ struct Depth {
 struct IdealTables {
   std::vector<Pattern> patterns;
   std::vector<u32> pattern_words;
-  std::vector<Squad> squads;  // those with the smallest primes first
+  std::vector<Squad> squads;    // those with the smallest primes first
   std::vector<Walker> walkers;  // kSquadSize for each squad
 
   // Uses only the ring's shape, exponent, rows and columns.

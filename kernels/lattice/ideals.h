@@ -1,7 +1,7 @@
 // The sieve of a tile, for host and device. A prime l divides x^2 + D y^2 where x = r y or x = -r y
-// mod l, with r^2 = -D: the two ideals of l. If there is no such r, it does so only where it divides
-// both x and y. The smallest primes are looked up in patterns, and the others walk through the tile.
-// docs/lattice.md derives the bounds.
+// mod l, with r^2 = -D: the two ideals of l. If there is no such r, it does so only where it
+// divides both x and y. The smallest primes are looked up in patterns, and the others walk through
+// the tile. docs/lattice.md derives the bounds.
 #pragma once
 
 #include "kernels/lattice/plane.h"
@@ -77,8 +77,9 @@ inline constexpr int kRowShift = 20;
 inline constexpr u32 kHalfRow = 1U << (kRowShift - 1);
 
 // Both ideals of a prime, in a strip of rows. Two steps, `down` and `up` by less than the strip's
-// height, lead from any point of an ideal in the strip to the next one on its right: one of them, or
-// their sum (Franke and Kleinjung). The other ideal is the mirror image, so its steps swap roles.
+// height, lead from any point of an ideal in the strip to the next one on its right: one of them,
+// or their sum (Franke and Kleinjung). The other ideal is the mirror image, so its steps swap
+// roles.
 struct alignas(16) Walker {
   Fraction by_x;  // the ideals meet the strip's left edge in the rows by_y * y +- by_x * x
   Fraction by_y;
@@ -142,8 +143,8 @@ class Walk {
   i32 up_below_;
 };
 
-// Words after the bitmap, one for each member of a squad, which take the strikes that miss the tile.
-// A branch around each strike would cost a GPU a quarter of the walk.
+// Words after the bitmap, one for each member of a squad, which take the strikes that miss the
+// tile. A branch around each strike would cost a GPU a quarter of the walk.
 inline constexpr u32 kSpareWords = kSquadSize;
 
 // Calls strike(offset in bytes in the bitmap, bit) for multiples of the prime of a squad's member.

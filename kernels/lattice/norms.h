@@ -51,8 +51,9 @@ BYDIV_HD PointOf<Coordinate> point_at(const Steps<Coordinate>& steps,
   if constexpr (std::is_same_v<Coordinate, double>) {
     return moved<double>(steps, from, halves, rows);
   } else {
-    return {static_cast<i64>(static_cast<u64>(from.x) + static_cast<u64>(steps.half_column) * halves),
-            static_cast<i64>(static_cast<u64>(from.y) + static_cast<u64>(steps.row) * rows)};
+    return {
+        static_cast<i64>(static_cast<u64>(from.x) + static_cast<u64>(steps.half_column) * halves),
+        static_cast<i64>(static_cast<u64>(from.y) + static_cast<u64>(steps.row) * rows)};
   }
 }
 

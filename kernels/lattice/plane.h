@@ -65,7 +65,8 @@ using Point = PointOf<i64>;
 using Place = PointOf<i128>;
 
 BYDIV_HD u128 norm_of(const Point& point, u32 d) {
-  return static_cast<u128>(i128{point.x} * point.x) + static_cast<u128>(i128{point.y} * point.y) * d;
+  return static_cast<u128>(i128{point.x} * point.x) +
+         static_cast<u128>(i128{point.y} * point.y) * d;
 }
 
 // The point that lies `rows` up from an even row's point, and `columns` to the right.

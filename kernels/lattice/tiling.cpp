@@ -44,13 +44,15 @@ Tiling::Tiling(const Shape& shape, u64 exponent, Interval<u128> q, u32 max_tile_
 
   // Of all the heights, take the one whose tiles are largest, and of those the most nearly square.
   const u128 all_rows = divided_up(2 * top_ + 1, row_);
-  const u128 all_columns = divided_up(2 * floor_root(q.last) + 1 + shape.stagger * column_ / 2, column_);
+  const u128 all_columns =
+      divided_up(2 * floor_root(q.last) + 1 + shape.stagger * column_ / 2, column_);
   u32 rows = 0;
   u32 columns = 0;
   double best = 0;
   for (u32 pitch = kPatchSide; pitch <= std::min(kMaxRows, max_tile_words); pitch += kPatchSide) {
     const u32 high = equal_part(all_rows, pitch);
-    const u32 wide = equal_part(all_columns, std::min(max_tile_words / pitch * kPatchSide, kMaxColumns));
+    const u32 wide =
+        equal_part(all_columns, std::min(max_tile_words / pitch * kPatchSide, kMaxColumns));
     const double merit = high * (wide / (1 + std::abs(std::log(high * row_height / wide)) / 8));
     if (merit > best) std::tie(best, rows, columns) = std::tuple(merit, high, wide);
   }

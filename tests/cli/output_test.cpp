@@ -17,7 +17,7 @@ std::string printed_table(Format format, const std::string& name) {
   std::FILE* const stream = open_memstream(&data, &size);
   Output output(format, stream);
   output.table("rows", {"name", "wide", "count"});
-  output.row({name, Cell::wide(kMaxU256), -3});
+  output.row({name, Cell::wide(kMaxU128), -3});
   output.row({Cell(), Cell::wide(7), std::nan("")});
   output.field("total", 2);
   output.finish();

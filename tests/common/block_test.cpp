@@ -22,8 +22,9 @@ RC_GTEST_PROP(Block, KIntervalHoldsExactlyTheDivisorsOfTheRange, (u8 first, u8 l
 TEST(Block, NoDivisorPassesTheWord) {
   const u64 p = kMaxU64 - 58;
   const u256 last = k_interval({Range::Axis::kK, {0, kMaxU256}}, p)->last;
-  EXPECT_EQ(last, (u256{1} << 63) + 29);
-  EXPECT_EQ(k_interval(Range::bits(0, 128), p)->last, last);
+  EXPECT_EQ(last, (kMaxU256 - 1) / (u256{p} * 2));
+  EXPECT_EQ(k_interval(Range::bits(0, 256), p)->last, last);
+  EXPECT_EQ(k_interval(Range::bits(0, 128), p)->last, (u256{1} << 63) + 29);
   EXPECT_EQ(divisor_hull({Exponents::one(p), {Range::Axis::kK, {1, last + 1}}}).last, kMaxU256);
 }
 

@@ -22,7 +22,8 @@ TEST(Numbers, ReadsEverySpelling) {
   EXPECT_EQ(parse_number("66.362159M", "n"), 66362159U);
   EXPECT_EQ(parse_number("9007.199254740993P", "n"), 9007199254740993000U);
   EXPECT_EQ(parse_number("2^64+1", "n"), u256{kMaxU64} + 2);
-  EXPECT_EQ(parse_number("2^128-1", "n"), kMaxU256);
+  EXPECT_EQ(parse_number("2^128-1", "n"), kMaxU128);
+  EXPECT_EQ(parse_number("2^256-1", "n"), kMaxU256);
 }
 
 TEST(Numbers, NamesWhatIsWrong) {
@@ -53,8 +54,8 @@ TEST(Numbers, NamesWhatIsWrong) {
 
 TEST(Numbers, IntervalsMayEndAtThePowerOfTwoPastTheLimit) {
   EXPECT_EQ(parse_interval("2:2^64", "n", kMaxU64), (Interval<u256>{2, kMaxU64}));
-  EXPECT_EQ(parse_interval("2:2^128", "n"), (Interval<u256>{2, kMaxU256}));
-  EXPECT_THROW((void)parse_interval("2:2^128+1", "n"), InputError);
+  EXPECT_EQ(parse_interval("2:2^256", "n"), (Interval<u256>{2, kMaxU256}));
+  EXPECT_THROW((void)parse_interval("2:2^256+1", "n"), InputError);
   EXPECT_THROW((void)parse_interval("3:2", "n"), InputError);
   EXPECT_THROW((void)parse_interval("3", "n"), InputError);
 }

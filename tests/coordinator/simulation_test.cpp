@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
-#include "coordinator/ledger/geometry.h"
 #include "common/lattice.h"
+#include "coordinator/ledger/geometry.h"
 
 namespace bydiv {
 namespace {
@@ -58,15 +58,17 @@ JobSpec random_job(Dice& dice) {
 // Returns the candidates that the job had to cover.
 Region check_answers(Rig& rig, i64 id, const JobSpec& spec) {
   SCOPED_TRACE(rig.status(id).job.description);
-  Findings truth = search_honestly({spec.method == Method::kLattice ? whole_pass(spec.block) : spec.block,
-                                    spec.method_for(spec.block), spec.witness_bits.value_or(kNoWitnesses)});
+  Findings truth =
+      search_honestly({spec.method == Method::kLattice ? whole_pass(spec.block) : spec.block,
+                       spec.method_for(spec.block), spec.witness_bits.value_or(kNoWitnesses)});
   Region due(spec.block);
   if (spec.ends_after_factor()) {
     std::vector<Hit> smallest = truth.factors;
     keep_first_of_each_exponent(smallest);
     for (const Hit& first : smallest) {
-      const u256 last = spec.after_factor == AfterFactor::kStop ? first.divisor
-                                                                : u256::ones(bit_length(first.divisor));
+      const u256 last = spec.after_factor == AfterFactor::kStop
+                            ? first.divisor
+                            : u256::ones(bit_length(first.divisor));
       due = due - Region({Exponents::one(first.exponent),
                           {Range::Axis::kDivisor, {last + 1, kMaxU256}},
                           spec.block.form});
@@ -98,9 +100,8 @@ void check_outcome(Rig& rig, const Simulation& simulation, const std::map<i64, J
   // of each lattice pass tile it.
   for (const char* axis : {"0", "1"}) {
     (void)tiling(rig.blocks(
-        std::string(
-            "unit WHERE job_id IN (SELECT id FROM job WHERE witness_bits IS NULL) "
- "AND pass_id IS NULL AND axis = ") +
+        std::string("unit WHERE job_id IN (SELECT id FROM job WHERE witness_bits IS NULL) "
+                    "AND pass_id IS NULL AND axis = ") +
         axis));
   }
   rig.store->read([&](Connection& db) {
@@ -116,9 +117,10 @@ void check_outcome(Rig& rig, const Simulation& simulation, const std::map<i64, J
 // Some time from now, changes the job's priority, or pauses or cancels it and later lets it go on.
 void steer_later(Rig& rig, Simulation& simulation, Dice& dice, i64 job, const JobSpec& spec) {
   using Action = Steering::Action;
-  constexpr std::pair<Action, const char*> kActions[] = {{Action::kPause, "pause"},
-                                                         {Action::kCancel, "cancel"},
-                                                         {Action::kSetPriority, "new priority"}};
+  static constexpr std::pair<Action, const char*> kActions[] = {
+      {Action::kPause, "pause"},
+      {Action::kCancel, "cancel"},
+      {Action::kSetPriority, "new priority"}};
   simulation.as_operator(Seconds(dice.between(0, 60)), [&, job, spec] {
     const auto [action, name] = kActions[dice.between(0, 2)];
     const i64 leases = rig.number("SELECT count(*) FROM lease");

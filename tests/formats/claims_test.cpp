@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "common/block.h"
 #include "formats/claims/checked_file.h"
 #include "tests/support/file_fixtures.h"
-#include "common/block.h"
 
 namespace bydiv {
 namespace {
@@ -290,7 +290,7 @@ TEST_F(Claims, WagstaffNumbersKeepTheirOwnFactorsAndRanges) {
   EXPECT_THAT(
       outcome("W29 has a factor: 59 [TF:1:20:mfaktc 0.24.1]\nM29 has a factor: 233\n"
               "found 1 factor for W29 from 2^ 1 to 2^20 [mfaktc 0.24.1]\n"
-              "no factor for W31 from 2^1 to 2^9\nW29 has a factor: 3\nW7 has a factor: 43\n"
+              "no factor for W31 from 2^1 to 2^9\nW37 has a factor: 3\nW7 has a factor: 43\n"
               "W9 has a factor: 19\nno factor for W2 from 2^1 to 2^9\n"),
       ElementsAre("M29 233", "W29 59", "W29 2^1 to 2^20", "W31 2^1 to 2^9",
                   "line 5: 3 does not divide the number", "line 6: 43 is the number itself",

@@ -14,7 +14,8 @@ using MfaktcFiles = FolderTest;
 TEST_F(MfaktcFiles, SettingsAreReadHoweverTheyAreSaved) {
   EXPECT_FALSE(read_mfaktc_ini(path("mfaktc.ini")));
   const std::string ini =
-      "# Stages=1\nSievePrimes=25000\nStages=0\nStages=1\nStopAfterFactor = 2 # now\nV5UserID=123\n";
+      "# Stages=1\nSievePrimes=25000\nStages=0\nStages=1\nStopAfterFactor = 2 # "
+      "now\nV5UserID=123\n";
   for (const auto& [name, text] : saved_forms(ini)) {
     const MfaktcSettings settings = read_mfaktc_ini(write("mfaktc.ini", text)).value();
     EXPECT_FALSE(settings.stages) << name;
@@ -53,8 +54,9 @@ TEST_F(MfaktcFiles, TheProgressFileGivesTheShareDoneAndTheSpeed) {
   write("M11_1-9_4620.ckp", "");
   ProgressFile file(path(""));
   file.write({86000063, 67, 68}, 0.25, Seconds(40));
-  EXPECT_THAT(read("M86000063_67-68_1000000.ckp"),
-              testing::MatchesRegex("M86000063 67 68 1000000 bydiv-[0-9.]+: 249999 0 0 10000 [0-9A-F]{8}"));
+  EXPECT_THAT(
+      read("M86000063_67-68_1000000.ckp"),
+      testing::MatchesRegex("M86000063 67 68 1000000 bydiv-[0-9.]+: 249999 0 0 10000 [0-9A-F]{8}"));
   // A whole millisecond is a fifth of this line.
   file.write({3000000019, 64, 65}, 0.01, Seconds(0.005));
   EXPECT_THAT(read("M3000000019_64-65_1000000.ckp"), HasSubstr(": 199999 0 0 1 "));
@@ -72,7 +74,8 @@ TEST(Stages, TheLowLevelsAreOneAndEachLaterLevelIsAnother) {
   };
   using testing::Pair;
   // 2^67 is 0.86e12 values of k, and 2^68 twice that; a stage holds 1.155e12.
-  EXPECT_THAT(levels(true, {86000063, 1, 69}), ElementsAre(Pair(1, 67), Pair(67, 68), Pair(68, 69)));
+  EXPECT_THAT(levels(true, {86000063, 1, 69}),
+              ElementsAre(Pair(1, 67), Pair(67, 68), Pair(68, 69)));
   EXPECT_THAT(levels(true, {86000063, 75, 77}), ElementsAre(Pair(75, 76), Pair(76, 77)));
   EXPECT_THAT(levels(false, {86000063, 1, 69}), ElementsAre(Pair(1, 69)));
 }

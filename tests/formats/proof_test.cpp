@@ -33,7 +33,9 @@ const Proof& honest_proof() {
   return proof;
 }
 
-std::string fault_of(const Proof& proof) { return check_proof(parse_proof(format_proof(proof))).fault; }
+std::string fault_of(const Proof& proof) {
+  return check_proof(parse_proof(format_proof(proof))).fault;
+}
 
 TEST(Proofs, AnHonestOneHoldsAndSaysWhatItWouldShow) {
   const Proof read = parse_proof(format_proof(honest_proof()));
@@ -49,7 +51,8 @@ TEST(Proofs, AnHonestOneHoldsAndSaysWhatItWouldShow) {
 TEST(Proofs, SkippedWorkIsShownHoweverItIsSpreadOrDisguised) {
   const std::vector<Hit>& all = honest_proof().parts[0].hits;
   Proof lower_half = honest_proof();
-  std::erase_if(lower_half.parts[0].hits, [](const Hit& hit) { return hit.divisor > u64{3} << 35; });
+  std::erase_if(lower_half.parts[0].hits,
+                [](const Hit& hit) { return hit.divisor > u64{3} << 35; });
   EXPECT_THAT(fault_of(lower_half), HasSubstr("work was skipped"));
 
   Proof one_class = honest_proof();
@@ -89,15 +92,17 @@ TEST(Proofs, ALatticeProofNeedsEveryStrand) {
   Proof proof{Proof::Kind::kLattice, 1, {}};
   proof.parts = {searched_part({Exponents::one(10'007), Range::bits(29, 30)}, proof.kind, 1)};
   EXPECT_EQ(fault_of(proof), "");
-  std::erase_if(proof.parts[0].hits, [](const Hit& hit) { return strand_of(hit) == Strand::kLinear; });
+  std::erase_if(proof.parts[0].hits,
+                [](const Hit& hit) { return strand_of(hit) == Strand::kLinear; });
   EXPECT_THAT(fault_of(proof), HasSubstr("work was skipped"));
 }
 
 TEST(Proofs, ABatchKeepsItsListsAndItsRanges) {
   const Exponents span{{1009, 1031}, Exponents::Selection::kExceptListed, {1013, 1021}};
   Proof proof{Proof::Kind::kLinear, 2, {}};
-  for (const Block& block : {Block{span, Range::bits(24, 25)},
-                             Block{Exponents::list({2003, 5003}), {Range::Axis::kK, {5000, 9000}}}}) {
+  for (const Block& block :
+       {Block{span, Range::bits(24, 25)},
+        Block{Exponents::list({2003, 5003}), {Range::Axis::kK, {5000, 9000}}}}) {
     proof.parts.push_back(searched_part(block, proof.kind, proof.level));
   }
   const Proof read = parse_proof(format_proof(proof));
@@ -111,7 +116,8 @@ TEST(Proofs, ABatchKeepsItsListsAndItsRanges) {
 TEST(Proofs, AShortRangeIsSearchedAgain) {
   const auto fault = [](const std::string& range) {
     return check_proof(parse_proof(R"({"proof_version":1,"form":"mersenne","kind":"short",)"
-                                   R"("ranges":[{"exponent":"113",)" + range + "}]}"))
+                                   R"("ranges":[{"exponent":"113",)" +
+                                   range + "}]}"))
         .fault;
   };
   EXPECT_EQ(fault(R"("bitlo":1,"bithi":20,"factors":"15 88 189")"), "");
@@ -129,9 +135,11 @@ TEST(Proofs, ALineThatIsNoProofIsRefusedWithItsCause) {
   EXPECT_THAT(cause("1000003", "1000001"), HasSubstr("not an exponent"));
   EXPECT_THAT(cause("\"bithi\":37", "\"bithi\":36"), HasSubstr("empty"));
   EXPECT_THAT(cause("}]}", ""), HasSubstr("not a whole proof"));
-  EXPECT_THAT(cause("\"level\":2", "\"level\":" + std::string(99'999, '[') + std::string(99'999, ']')),
-              HasSubstr("level"));
-  const std::string vast = replaced(line, "\"bitlo\"", R"("last_exponent":"2305843009213693951","bitlo")");
+  EXPECT_THAT(
+      cause("\"level\":2", "\"level\":" + std::string(99'999, '[') + std::string(99'999, ']')),
+      HasSubstr("level"));
+  const std::string vast =
+      replaced(line, "\"bitlo\"", R"("last_exponent":"2305843009213693951","bitlo")");
   EXPECT_THAT(check_proof(parse_proof(vast)).fault, HasSubstr("than a proof may have"));
 }
 

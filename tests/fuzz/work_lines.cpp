@@ -30,10 +30,13 @@ void check_assignment(const Assignment& work, std::string_view user) {
 void try_input(std::string_view input) {
   const Worktodo todo = parse_worktodo(input, "worktodo.txt");
   for (const Assignment& work : todo.assignments) check_assignment(work, input.substr(0, 40));
-  expect(with_lines_advanced(input, Form(), [](const Assignment& work) { return work; }) == input, "no other byte changes");
+  expect(with_lines_advanced(input, Form(), [](const Assignment& work) { return work; }) == input,
+         "no other byte changes");
 
   const std::set<Assignment> all(todo.assignments.begin(), todo.assignments.end());
-  const Worktodo rest = parse_worktodo(with_lines_advanced(input, Form(), [](const Assignment&) { return std::nullopt; }), "worktodo.txt");
+  const Worktodo rest = parse_worktodo(
+      with_lines_advanced(input, Form(), [](const Assignment&) { return std::nullopt; }),
+      "worktodo.txt");
   expect(rest.assignments.empty(), "finished lines go");
   expect(rest.faults.size() == todo.faults.size(), "bad lines stay");
 }

@@ -67,7 +67,8 @@ TEST_F(Campaigns, SurvivorsOverRaggedDepthsEqualThoseOfAPlainLoop) {
               testing::StartsWith(fmt::format("Factor=N/A,{},32,40\n", survivors[0])));
 
   for (const char* format : {"text", "csv"}) {
-    const std::string listed = expect(0, fmt::format("survivors 1e6:1.01e6 --format {}", format)).out;
+    const std::string listed =
+        expect(0, fmt::format("survivors 1e6:1.01e6 --format {}", format)).out;
     EXPECT_THAT(expect(0, "search --exponents-file - --depth 33 --dry-run" + on_cpu_, listed).out,
                 HasSubstr(fmt::format("exponents: {}", survivors.size())));
   }

@@ -76,12 +76,14 @@ TEST_F(Gimps, WaitsForLinesShowsProgressAndCancelsARemovedLine) {
 
 TEST_F(Gimps, OptionsOverrideTheSettingsOfMfaktc) {
   const std::string lines = "Factor=113,1,20\nFactor=29,9,20\nFactor=31,1,20\n";
-  EXPECT_THAT(work(lines), HasSubstr("stages off (default), after a factor finish-level (default)"));
+  EXPECT_THAT(work(lines),
+              HasSubstr("stages off (default), after a factor finish-level (default)"));
   EXPECT_THAT(results(), UnorderedElementsAre("113 1:12 3391", "29 9:11 1103", "31 1:20"));
 
   put("mfaktc.ini", "Stages=0\r\nStopAfterFactor=1\r\nV5UserID=ann\r\nComputerID=box\r\n");
-  EXPECT_THAT(work(lines, "--computer other"),
-              HasSubstr("continue (mfaktc.ini), user ann (mfaktc.ini), computer other (--computer)"));
+  EXPECT_THAT(
+      work(lines, "--computer other"),
+      HasSubstr("continue (mfaktc.ini), user ann (mfaktc.ini), computer other (--computer)"));
   EXPECT_THAT(results(),
               UnorderedElementsAre("113 1:20 3391 23279 65993", "29 9:20 1103 2089", "31 1:20"));
   EXPECT_THAT(text("results.json.txt"), HasSubstr(R"("user":"ann","computer":"other")"));
@@ -97,7 +99,8 @@ TEST_F(Gimps, EachStageHasAResultAndAFactorDropsTheRest) {
   work("Factor=37,1,48\n", "--stages on --after-factor continue");
   EXPECT_THAT(results(), ElementsAre("37 1:46 223 616318177", "37 46:47", "37 47:48"));
   work("Factor=37,10,48\nFactor=31,45,48\n", "--stages on");
-  EXPECT_THAT(results(), UnorderedElementsAre("37 10:30 616318177", "31 45:46", "31 46:47", "31 47:48"));
+  EXPECT_THAT(results(),
+              UnorderedElementsAre("37 10:30 616318177", "31 45:46", "31 46:47", "31 47:48"));
   EXPECT_EQ(text("worktodo.txt"), "");
 }
 
@@ -154,7 +157,7 @@ TEST_F(Gimps, AFolderKeepsAFleetBusyThroughARestartOfTheCoordinator) {
   for (const char* name : {"a", "b", "c"}) {
     workers.emplace_back(folder_, words("worker --name " + (name + remote) + on_cpu_));
   }
-  put("worktodo.txt", lines_for({140000041, 140000069}, "72,73"));
+  put("worktodo.txt", lines_for({140000041, 332200007}, "73,74"));
   Process gimps(folder_, words("gimps ." + remote));
   ASSERT_TRUE(wait_until([&] {
     return sql(folder_, "fleet.db", "SELECT count(DISTINCT device_id) FROM lease") == "3";
@@ -204,8 +207,9 @@ TEST_F(Gimps, ACompleteResultIsExportedUnchanged) {
 }
 
 TEST_F(Gimps, SearchedWorkIsExportedByWholeLevels) {
-  expect(0, "import -", "M113 has a factor: 23279\nM131 has a factor: 263\n"
-                        "no factor for M101 from 2^1 to 2^30\n");
+  expect(0, "import -",
+         "M113 has a factor: 23279\nM131 has a factor: 263\n"
+         "no factor for M101 from 2^1 to 2^30\n");
   expect(0, "search 113 --divisors 2^10:70000" + on_cpu_);  // ends inside the level of 65993
   expect(0, "search 101 --bits 28:32" + on_cpu_);
   expect(0, "search 103 --k 1:100" + on_cpu_);  // up to 20601
@@ -244,7 +248,7 @@ TEST_F(Gimps, AnExportedSweepAndASingleRangeHaveProofs) {
 TEST_F(Gimps, AWithdrawalNamesTheResultsThatRestOnIt) {
   work("Factor=100003,20,30\n");
   // As if the device had missed the factor.
-  (void)sql(folder_, "bydiv.db", "DELETE FROM factor");
+  (void)sql(folder_, "bydiv.db", "DELETE FROM factor; UPDATE unit SET factor_count = 0");
   expect(0, "export");
   expect(0, "import -", "100003,6400193\n");
   const std::string status = run(folder_, words("status")).out;

@@ -64,7 +64,7 @@ TEST_F(Search, KeepsWideNumbersExact) {
   }
   const u64 top = 18446744073709551557U;
   const Task task{
-      {Exponents::one(top), {Range::Axis::kDivisor, {kMaxU256 - u256::ones(77), kMaxU256}}},
+      {Exponents::one(top), {Range::Axis::kDivisor, {kMaxU128 - all_ones(77), kMaxU128}}},
       Method::kLadder,
       0};
   EXPECT_THAT(
@@ -136,7 +136,7 @@ TEST_F(Search, PrintsDataToStdoutAndAnswersAgainFromTheDatabase) {
 
 TEST_F(Search, DryRunEstimatesAndLeavesNoDatabase) {
   const std::string plan = succeed("search 140000041 --bits 100:110 --dry-run");
-  EXPECT_THAT(plan, HasSubstr("method: ladder"));
+  EXPECT_THAT(plan, HasSubstr("method: lattice"));
   EXPECT_THAT(plan, HasSubstr("years"));
   EXPECT_TRUE(std::filesystem::is_empty(directory_.path()));
 }
@@ -198,10 +198,10 @@ TEST_F(Search, BadInputExitsTwoWithItsCause) {
            {"11 --bits 40:30", "reversed"},
            {"11 --bits 40:40", "empty"},
            {"11 --bits -1:40", "negative"},
-           {"11 --bits 1:129", "limit"},
+           {"11 --bits 1:257", "limit"},
            {"11 --k 0:0", "empty"},
-           {"11 --k 1:2^125", "limit"},
-           {"11 --divisors 1:2^128+1", "too large"},
+           {"11 --k 1:2^253", "limit"},
+           {"11 --divisors 1:2^256+1", "too large"},
            {"11 --bits 1:9 --k 1:9", "together"},
            {"12 --composite --k 1:9", "--composite needs"},
            {"12 --composite --bits 1:65", "limit"},

@@ -41,7 +41,7 @@ TEST_F(SteeredFleet, JobsArePausedResumedReorderedAndCancelledWhileAWorkerRuns) 
   succeed("priority 3 -1" + remote());
 
   start_coordinator(kSettings);
-  EXPECT_EQ(query("SELECT state, priority FROM jobs"), "paused|0\npaused|5\nactive|-1");
+  EXPECT_EQ(query("SELECT state, priority FROM jobs ORDER BY id"), "paused|0\npaused|5\nactive|-1");
   succeed("resume --all" + remote());
   ASSERT_TRUE(works_on("2"));
   expect_failure("cancel 2 9" + remote(), 2, "there is no job 9");

@@ -8,9 +8,8 @@
 
 #include "common/base/errors.h"
 #include "kernels/arithmetic/bands.h"
-#include "tests/kernels/every_engine.h"
-#include "common/base/errors.h"
 #include "kernels/hits.h"
+#include "tests/kernels/every_engine.h"
 #include "tests/kernels/reference.h"
 
 namespace bydiv {

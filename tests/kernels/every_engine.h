@@ -64,15 +64,17 @@ class EngineTest : public testing::TestWithParam<EngineKind> {
   std::unique_ptr<SearchEngine> engine_;
 };
 
-inline Range k_range(const u256& first, const u256& last) { return {Range::Axis::kK, {first, last}}; }
+inline Range k_range(const u256& first, const u256& last) {
+  return {Range::Axis::kK, {first, last}};
+}
 
 inline auto every_engine() {
   return testing::Values(EngineKind{"CpuAvx512Fp64", false, Arithmetic::kFp64, Vectors::kAvx512},
-                    EngineKind{"CpuAvx2Fp64", false, Arithmetic::kFp64, Vectors::kAvx2},
-                    EngineKind{"CpuPortableFp64", false, Arithmetic::kFp64, Vectors::kNone},
-                    EngineKind{"CpuInteger", false, Arithmetic::kInteger},
-                    EngineKind{"GpuFp64", true, Arithmetic::kFp64},
-                    EngineKind{"GpuInteger", true, Arithmetic::kInteger});
+                         EngineKind{"CpuAvx2Fp64", false, Arithmetic::kFp64, Vectors::kAvx2},
+                         EngineKind{"CpuPortableFp64", false, Arithmetic::kFp64, Vectors::kNone},
+                         EngineKind{"CpuInteger", false, Arithmetic::kInteger},
+                         EngineKind{"GpuFp64", true, Arithmetic::kFp64},
+                         EngineKind{"GpuInteger", true, Arithmetic::kInteger});
 }
 
 }  // namespace bydiv

@@ -55,8 +55,9 @@ TEST_P(LatticeEngine, APassFindsEveryPrimeWithAShapeForTheSmallestExponents) {
 TEST_P(LatticeEngine, FindsThePrimesOfOneClassOnBothSidesOfEveryWidthLimit) {
   Dice dice(19);
   std::vector<int> limits{124};
-  for (const Band& band : GetParam().arithmetic == Arithmetic::kFp64 ? std::span<const Band>(kFp64Bands)
-                                                                     : kIntegerBands) {
+  for (const Band& band : GetParam().arithmetic == Arithmetic::kFp64
+                              ? std::span<const Band>(kFp64Bands)
+                              : kIntegerBands) {
     if (band.low_bits >= 27) limits.push_back(band.low_bits);
   }
   size_t compared = 0;
@@ -67,14 +68,16 @@ TEST_P(LatticeEngine, FindsThePrimesOfOneClassOnBothSidesOfEveryWidthLimit) {
       const ShapedStrand& kind = kShapedStrands.at(i % 4);
       const int bits = limits[i / kinds];
       const u64 p = dice.prime(bits / 2 - (tile_words == 0 ? 5 : 7));
-      const u64 slope = std::array{u64{0}, u64{1}, p / 2 + 1, static_cast<u64>(dice.up_to(p / 2))}.at(
-          dice.between(0, 3));
+      const u64 slope =
+          std::array{u64{0}, u64{1}, p / 2 + 1, static_cast<u64>(dice.up_to(p / 2))}.at(
+              dice.between(0, 3));
       const int witness_bits = tile_words == 0 ? 2 : 0;
       Task task = kind.one_class(p, slope, {all_ones(bits - 1), all_ones(std::min(bits + 1, 124))},
                                  witness_bits);
       const Findings expected = search_plain_points(kind, task, slope);
       if (expected.witnesses.empty()) continue;
-      task.block.range.span = {expected.witnesses.front().divisor, expected.witnesses.back().divisor};
+      task.block.range.span = {expected.witnesses.front().divisor,
+                               expected.witnesses.back().divisor};
       compared += expect_findings(task, expected);
     }
   }
@@ -85,10 +88,12 @@ TEST_P(LatticeEngine, FindsThePrimesOfOneClassOnBothSidesOfEveryWidthLimit) {
 TEST_P(LatticeEngine, FindsThePrimesOfTheLargestExponents) {
   Dice dice(20);
   size_t compared = 0;
-  for (const u64 p : {dice.prime(39), dice.prime(41), dice.prime(49), dice.prime(60), kMaxU64 - 58}) {
+  for (const u64 p :
+       {dice.prime(39), dice.prime(41), dice.prime(49), dice.prime(60), kMaxU64 - 58}) {
     for (const Form form : {Form::kMersenne, Form::kWagstaff}) {
       const Block block = whole_pass({Exponents::one(p), k_range(1, 2000), form});
-      for (const Hit& prime : with_a_shape(search_with_gmp({block, Method::kLadder, 0}), form).witnesses) {
+      for (const Hit& prime :
+           with_a_shape(search_with_gmp({block, Method::kLadder, 0}), form).witnesses) {
         if (strand_of(prime) == Strand::kLinear) continue;
         const u256 position = position_in_pass(block, prime).value();
         const Task task{piece(block, Cut::kClasses, {position, position}), Method::kLattice, 0};
@@ -145,7 +150,8 @@ TEST_P(LatticeEngine, TheSpansOfAPassAddUpWhateverTheSieveAndTheTiles) {
 // Their rings would take years.
 TEST_P(LatticeEngine, ThinRangesOfAnyWidthGiveTheSameAnswerInNoTime) {
   remake({});
-  for (const auto& [p, bits] : {std::pair<u64, int>{5, 100}, {140'000'041, 76}, {kMaxU64 - 58, 128}}) {
+  for (const auto& [p, bits] :
+       {std::pair<u64, int>{5, 100}, {140'000'041, 76}, {kMaxU64 - 58, 128}}) {
     for (const Form form : {Form::kMersenne, Form::kWagstaff}) {
       const u256 last = form.last_k(all_ones(bits), p);
       const Block block{Exponents::one(p), k_range(last - 10'000, last), form};

@@ -27,7 +27,8 @@ struct ShapedStrand {
   [[nodiscard]] Task one_class(u64 p, u64 slope, Interval<u128> q, int witness_bits) const {
     const u256 position = strand_positions(strand, p).first + slope;
     const Range range{Range::Axis::kDivisor, {q.first, q.last}};
-    return {{Exponents::one(p), range, form, {{position, position}}}, Method::kLattice, witness_bits};
+    return {
+        {Exponents::one(p), range, form, {{position, position}}}, Method::kLattice, witness_bits};
   }
 };
 
@@ -53,7 +54,8 @@ inline std::optional<PlainPoint> plain_conic_point(const ShapedStrand& kind, u64
 
 // Every point of a class in a box whose norm is in `q`, by a loop over all that are right modulo p.
 inline std::set<PlainPoint> plain_points(const ShapedStrand& kind, u64 p, u64 slope,
-                                         Interval<u128> q, Interval<i128> xs = {-(i128{1} << 64), i128{1} << 64},
+                                         Interval<u128> q,
+                                         Interval<i128> xs = {-(i128{1} << 64), i128{1} << 64},
                                          Interval<i128> ys = {-(i128{1} << 64), i128{1} << 64}) {
   std::set<PlainPoint> points;
   const auto residues = plain_conic_point(kind, p, slope);

@@ -22,7 +22,8 @@ bool is_a_power(const ShapedStrand& kind, u128 prime) {
 }
 
 bool in_strand(const ShapedStrand& kind, u128 q) {
-  return kind.strand == Strand::kGauss ? q % 8 == 1 : q % 24 == (kind.form == Form::kWagstaff ? 19 : 7);
+  return kind.strand == Strand::kGauss ? q % 8 == 1
+                                       : q % 24 == (kind.form == Form::kWagstaff ? 19 : 7);
 }
 
 TEST(LatticeTheorems, APrimeHasItsShapeOnceIfTheBaseIsAPowerAndElseNever) {
@@ -163,12 +164,14 @@ TEST(LatticeEnumeration, EqualsAPlainLoopOnArcsOfTheLargestRings) {
                                            coordinate(bits), coordinate(bits - 2));
     const u128 norm = kind.norm(point.x, point.y);
     const u128 thickness = dice.up_to(plain_root(norm) * p * 100) >> dice.between(0, 1) * 60;
-    const Interval<u128> q = round % 8 < 4 ? Interval<u128>{norm, norm + thickness}
-                                           : Interval<u128>{norm - std::min(thickness, norm / 2), norm};
+    const Interval<u128> q = round % 8 < 4
+                                 ? Interval<u128>{norm, norm + thickness}
+                                 : Interval<u128>{norm - std::min(thickness, norm / 2), norm};
     const i128 reach = 30 * i128{p};
     const std::set<PlainPoint> found = sieved_points(kind, p, slope, q, 32, {}, point);
-    for (const PlainPoint& expected : plain_points(kind, p, slope, q, {point.x - reach, point.x + reach},
-                                                   {point.y - reach, point.y + reach})) {
+    for (const PlainPoint& expected :
+         plain_points(kind, p, slope, q, {point.x - reach, point.x + reach},
+                      {point.y - reach, point.y + reach})) {
       ASSERT_TRUE(found.contains(expected)) << p << ' ' << to_decimal(norm);
       ++compared;
     }

@@ -25,8 +25,8 @@ Interval<u256> random_span(Dice& dice, Interval<u256> within) {
     const int low = dice.between(0, 3);
     return {within.first + step * low, within.first + step * dice.between(low + 1, 4) - 1};
   }
-  const u256 one = dice.edgy(narrow(within));
-  const u256 other = dice.edgy(narrow(within));
+  const u256 one = dice.wide_edgy(within);
+  const u256 other = dice.wide_edgy(within);
   return {std::min(one, other), std::max(one, other)};
 }
 

@@ -168,7 +168,7 @@ TEST_F(WorkerTest, AFaultIsReportedAndClaimsNothing) {
   submit(k_from(1, 1000));
   start([](int) { throw DeviceError("illegal address"); });
   EXPECT_THAT([&] { done_.get(); }, ThrowsMessage<DeviceError>(HasSubstr("illegal address")));
-  EXPECT_EQ(stored("SELECT last_error FROM piece"), "illegal address");
+  EXPECT_TRUE(stored("SELECT last_error FROM piece").ends_with("failed: illegal address"));
   EXPECT_EQ(stored("SELECT count(*) FROM coverage"), "0");
 }
 

@@ -217,6 +217,9 @@ CREATE TABLE assignment (
 INSERT INTO assignment
 SELECT id, 0, exponent, bit_lo, bit_hi, 0, 0, aid, known_factors, job_id, NULL FROM assignment_1;
 DROP TABLE assignment_1;
+
+-- Finds the units behind a result.
+CREATE INDEX unit_by_exponent ON unit (form, exponent_last, exponent_first);
 )sql";
 
 // `factors` and `coverage` hold Mersenne numbers only.

@@ -10,9 +10,14 @@ export const factorColumns = (now) => [
   ["When", "number", (row) => ago(row.found_at, now)],
 ];
 
-export function showFactors({ recent_factors: factors, now }) {
-  const link = (row) => html("a", { href: `#M${row.exponent}` }, `M${row.exponent}`);
+// Of every form, newest first.
+export const recentFactors = ({ recent_factors: mersenne, recent_other_factors: others }) =>
+  [...mersenne, ...others].sort((a, b) => b.found_at - a.found_at).slice(0, 10);
+
+export function showFactors(overview) {
+  const factors = recentFactors(overview);
+  const link = (row) => html("a", { href: `#${row.number}` }, row.number);
   show(byId("factors"), factors.length === 0
     ? empty("No factors yet.")
-    : table([["Number", "full tight", link], ...factorColumns(now)], factors, (row) => `${row.exponent} ${row.factor}`));
+    : table([["Number", "full tight", link], ...factorColumns(overview.now)], factors, (row) => `${row.number} ${row.factor}`));
 }

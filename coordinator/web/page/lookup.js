@@ -29,7 +29,8 @@ function draw({ name, exponent, prime, factors, coverage, composite_coverage: co
   show(byId("found-title"), name);
   show(byId("found-body"),
     !prime && /^[MW]/.test(name) ? html("p", { class: "warn" }, `${exponent} is not prime.`) : null,
-    html("div", {}, coverageLines(coverage, compositeCoverage)),
+    // A Fermat number is searched by the n of its divisors, so it has no depth of its own.
+    coverage ? html("div", {}, coverageLines(coverage, compositeCoverage)) : null,
     factors.length === 0 ? html("p", {}, "No factor is known.") : table(factorColumns(now), factors, (row) => row.factor));
 }
 

@@ -3,8 +3,9 @@
 import { hintsFor } from "./commands.js";
 import { isWorking, showDevices } from "./devices.js";
 import { byId, html, note, show, table } from "./dom.js";
-import { showFactors } from "./factors.js";
+import { recentFactors, showFactors } from "./factors.js";
 import { showJobs } from "./jobs.js";
+import { showCampaigns } from "./levels.js";
 import { Refusal, ask, keepFresh } from "./refresh.js";
 import { ago, amount, clock, dayAndClock, duration, perDay, scaled, whole } from "./words.js";
 
@@ -22,7 +23,9 @@ function queueEnd({ queue, now }) {
 }
 
 function showTotals(overview) {
-  const { devices, queue, job_counts: jobs, factor_count: factors, recent_factors: recent, now } = overview;
+  const { devices, queue, job_counts: jobs, now } = overview;
+  const factors = Number(overview.factor_count) + Number(overview.other_factor_count);
+  const recent = recentFactors(overview);
   const working = devices.filter(isWorking);
   const sum = (value) => working.reduce((total, device) => total + value(device), 0);
   const count = (wanted) => devices.filter((device) => device.state === wanted).length;
@@ -82,7 +85,9 @@ let access = null;
 export async function showOverview(overview) {
   access ??= await ask("access").catch(() => null);
   const hint = hintsFor(access ?? {});
-  for (const part of [showAlarms, showTotals, showJobs, showDevices, showFactors, showEvents]) part(overview, hint);
+  for (const part of [showAlarms, showTotals, showJobs, showCampaigns, showDevices, showFactors, showEvents]) {
+    part(overview, hint);
+  }
   show(byId("version"), `bydiv ${overview.version}`);
   showConnection(null);
 }

@@ -86,7 +86,8 @@ TEST_F(Campaigns, LeaveTheSurvivorsOfAPlainLoopHoweverRaggedTheDepths) {
     EXPECT_GT(survivors(all, kDepth).size(), due.size() / 2);
 
     const i64 job = rig_.submit(campaign(all.exponents, kDepth, form));
-    const std::vector<Offer> offers = rig_.drain({rig_.enroll("a", 1e9), rig_.enroll("b", 1e6)});
+    const std::vector<Offer> offers =
+        rig_.drain({rig_.enroll("a", 1e9, 0, Abilities::all()), rig_.enroll("b", 1e6)});
     EXPECT_EQ(rig_.status(job).job.state, JobState::kDone);
     EXPECT_EQ(survivors(all), due);
     EXPECT_THAT(survivors(all, kDepth), testing::IsEmpty());

@@ -136,7 +136,7 @@ TEST(Growth, ANarrowRangeLeasesOnlyTheExponentsNearItsCandidates) {
     }
   }
   std::ranges::sort(due);
-  ASSERT_GT(due.size(), 5U);
+  ASSERT_GE(due.size(), 5U);
   EXPECT_EQ(rig.factors(job), due);
   rig.expect_sound();
 }

@@ -67,7 +67,7 @@ TEST(Geometry, HalvesTileTheBlockAndMergeAgain) {
   int merged = 0;
   for_random_pairs([&](const Block& a, const Block&, Dice& dice) {
     const Cut cut = dice.between(0, 1) == 0 ? Cut::kRange : Cut::kExponents;
-    const auto [head, tail] = split_after(a, cut, dice.edgy(narrow(extent(a, cut))));
+    const auto [head, tail] = split_after(a, cut, dice.wide_edgy(extent(a, cut)));
     ASSERT_TRUE(head);
     if (!tail) return;
     EXPECT_EQ(tiling({*head, *tail}), Region(a));

@@ -165,9 +165,11 @@ TEST_F(Queries, TheMapCountsExponentsByLevel) {
 }
 
 TEST_F(Queries, FactorsComeInOrderAcrossPages) {
-  std::vector<Hit> hits;  // made up: only the listing is under test
-  for (u64 i = 0; i < 10'500; ++i) hits.push_back({2 + i / 7, u256{i + 1} << 52 | 1});
-  store_.write([&](Connection& db) { insert_factors(db, hits, {Seconds(5), "w", {}, true}); });
+  std::vector<Hit> hits;
+  for (u64 exponent = 60; hits.size() < 10'500; exponent += 60) {
+    for (const u64 factor : {3, 5, 7, 11, 13, 31, 41}) hits.push_back({exponent, factor});
+  }
+  store_.write([&](Connection& db) { insert_factors(db, hits, {Seconds(5), "w"}); });
   const std::vector<std::string> all = factors();
   ASSERT_EQ(all.size(), hits.size());
   for (size_t i = 0; i < all.size(); ++i) ASSERT_EQ(all[i], to_decimal(hits[i].divisor));

@@ -142,9 +142,9 @@ TEST(Store, WideNumbersKeepTheirValueAndOrder) {
   Dice dice(1);
   std::vector<u256> numbers{0, u256::ones(63), u256{1} << 63, kMaxU64, u256{1} << 64, kMaxU256};
   for (int bits = 1; bits <= 128; ++bits) {
- numbers.push_back(dice.up_to(all_ones(bits)));
- numbers.push_back((u256{dice.up_to(all_ones(bits))} << 128) | dice.up_to(kMaxU128));
-}
+    numbers.push_back(dice.up_to(all_ones(bits)));
+    numbers.push_back((u256{dice.up_to(all_ones(bits))} << 128) | dice.up_to(kMaxU128));
+  }
   Connection db(Store::kInMemory, Access::kReadWrite);
   db.run_script("CREATE TABLE t (n ANY) STRICT");
   for (const u256 number : numbers) db.run("INSERT INTO t VALUES (?)", number);

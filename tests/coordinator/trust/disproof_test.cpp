@@ -117,8 +117,8 @@ TEST_F(Disproved, ACompositeBlockByTheFactorOfAPrimeExponent) {
 
 TEST_F(Disproved, ABandByAFactorThatWasKnownBefore) {
   import_factors({{113, 3391}});
-  const i64 job = rig_.submit({{{{100, 120}}, Range::bits(11, 13), Form::kComposite}});
-  EXPECT_THROW(rig_.work(faulty_, hiding({113, 3391})), Refused);
+  const i64 job = rig_.submit({{{{100, 120}}, Range::bits(11, 24), Form::kComposite}});
+  EXPECT_THROW(rig_.work(rig_.enroll("faulty", 1e5), hiding({113, 3391})), Refused);
   expect_convicted(job, {113, 3391});
 }
 

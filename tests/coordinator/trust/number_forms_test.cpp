@@ -28,11 +28,12 @@ TEST_P(EachForm, AWorkerThatSkipsHalfIsCaughtInItsFirstUnit) {
     last = first + (last - first) / 2;
     return search_honestly(task);
   };
-  EXPECT_THROW(rig.work(rig.enroll("cheater", kQuickDevice), first_half), Refused);
+  EXPECT_THROW(rig.work(rig.enroll("cheater", kQuickDevice, 0, Abilities::all()), first_half),
+               Refused);
   EXPECT_THAT(rig.quarantine_reason("cheater"), testing::HasSubstr("witnesses where"));
   EXPECT_THAT(rig.blocks("ledger"), testing::IsEmpty());
 
-  rig.drain({rig.enroll("honest", kQuickDevice)});
+  rig.drain({rig.enroll("honest", kQuickDevice, 0, Abilities::all())});
   EXPECT_EQ(rig.quarantine_reason("honest"), "");
   EXPECT_THAT(rig.blocks("ledger"), testing::ElementsAre(block));
   EXPECT_EQ(rig.factors(job), GetParam().factors);
@@ -55,7 +56,7 @@ INSTANTIATE_TEST_SUITE_P(
 TEST(OtherForms, AFactorThatComesAfterItsLeaseHasEndedIsKeptInItsForm) {
   Rig rig;
   const i64 job = rig.submit({some_k(Form::kFermat, 7, 1, 9)});
-  const i64 session = rig.enroll("late", kQuickDevice);
+  const i64 session = rig.enroll("late", kQuickDevice, 0, Abilities::all());
   const Report report = Rig::report_of(session, rig.lease(session));
   rig.steer(Steering::Action::kCancel, {job});
   (void)rig.scheduler->report(report);
@@ -71,7 +72,8 @@ TEST(OtherForms, AMersenneFactorIsFalseForAWagstaffNumber) {
     task.block.form = Form::kMersenne;
     return search_honestly(task);
   };
-  EXPECT_THROW(rig.work(rig.enroll("confused", kQuickDevice), mersenne), Refused);
+  EXPECT_THROW(rig.work(rig.enroll("confused", kQuickDevice, 0, Abilities::all()), mersenne),
+               Refused);
   EXPECT_THAT(rig.quarantine_reason("confused"), testing::HasSubstr("false factor 233 of W29"));
 }
 
@@ -80,7 +82,7 @@ TEST(OtherForms, VerifyFindsAFactorThatIsFiledUnderAnotherNumber) {
                              "UPDATE fermat_index SET m = 6", "DELETE FROM fermat_index"}) {
     Rig rig;
     rig.submit({some_k(Form::kFermat, 7, 1, 9)});
-    rig.drain({rig.enroll("honest", kQuickDevice)});
+    rig.drain({rig.enroll("honest", kQuickDevice, 0, Abilities::all())});
     rig.store->write([&](Connection& db) { db.run(damage); });
     EXPECT_THAT(verify_store(*rig.store, {}).problems,
                 testing::Contains(testing::HasSubstr("factor 641")))

@@ -59,8 +59,8 @@ Findings corrupt_residues(const Task& task) {
   const auto span = k_interval(task.block.range, p, task.block.form);
   for (u256 k = span ? span->first : 1; span && k <= span->last; ++k) {
     const u256 q = 2 * k * p + 1;
-    if (corrupted(k) && (q % 8 == 1 || q % 8 == 7) && ((scrambled(q) % q) << task.witness_bits) < q &&
-        is_prime(q)) {
+    if (corrupted(k) && (q % 8 == 1 || q % 8 == 7) &&
+        ((scrambled(q) % q) << task.witness_bits) < q && is_prime(q)) {
       found.witnesses.push_back({p, q});
     }
   }

@@ -2,6 +2,7 @@
 #include "common/witness_counts.h"
 
 #include <fmt/format.h>
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "common/cost.h"
@@ -68,6 +69,17 @@ TEST_P(WitnessCounts, FitTheExpectation) {
   }
 }
 
+// Just above 2^199, 2^1009 is -2^14 d^5 for q = 2^199 + d, so there is no witness at all.
+TEST(WitnessExpectation, AllowsForThePatternBesideAPowerOfTwo) {
+  const u256 first = u256{1} << 199;
+  const Block near{Exponents::one(1009), {Range::Axis::kDivisor, {first, first + 2018 * 90'000}}};
+  EXPECT_THAT(search_honestly({near, Method::kLadder, 2}).witnesses, testing::IsEmpty());
+  EXPECT_GT(expect_witnesses(near, 2).mean, 100);
+  EXPECT_EQ(expect_witnesses(near, 2).at_least(), 0);
+  // Above 2^168 every prime is one, and a long unit could not report them.
+  EXPECT_EQ(choose_witness_bits({Exponents::one(1009), Range::bits(168, 169)}, 640), kNoWitnesses);
+}
+
 INSTANTIATE_TEST_SUITE_P(
     RealSearches, WitnessCounts,
     testing::Values(
@@ -76,7 +88,7 @@ INSTANTIATE_TEST_SUITE_P(
         FitCase{"Bits76", {Exponents::one(140000041), Range::bits(75, 76)}, 8, Cut::kRange},
         FitCase{"Bits92", {Exponents::one(332200007), Range::bits(91, 92)}, 6, Cut::kRange},
         FitCase{"Bits128", {Exponents::one(kMaxU64 - 58), Range::bits(127, 128)}, 4, Cut::kRange},
-        FitCase{"Bits200", {Exponents::one(1009), Range::bits(199, 200)}, 2, Cut::kRange},
+        FitCase{"Bits200", {Exponents::one(100003), Range::bits(199, 200)}, 2, Cut::kRange},
         FitCase{"Wagstaff",
                 {Exponents::one(140000041), Range::bits(75, 76), Form::kWagstaff},
                 6,

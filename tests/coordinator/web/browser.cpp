@@ -110,7 +110,7 @@ void Browser::set_time_zone(const std::string& name) {
 }
 
 void Browser::press(const std::vector<std::string>& keys) {
-  json keyboard{{"type", "key"}, {"id", "keyboard"}};
+  json keyboard{{"type", "key"}, {"id", "keyboard"}, {"actions", json::array()}};
   for (const std::string& key : keys) {
     for (const char* type : {"keyDown", "keyUp"}) {
       keyboard["actions"].push_back({{"type", type}, {"value", key}});

@@ -114,13 +114,13 @@ TEST_F(Page, SelectedTextStopsNoTableAndStaysSelected) {
   open("#M113");
   ASSERT_TRUE(shows("#found", "65993"));
   (void)browser->evaluate(
-      "getSelection().selectAllChildren(document.querySelector('#factors .digits'))");
+      "getSelection().selectAllChildren(document.querySelector('#factors td.digits'))");
   work({"29 --bits 1:30"});
   EXPECT_TRUE(shows("#factors", "2089"));
   EXPECT_EQ(browser->evaluate("getSelection().toString().trim()"), "1868569");
 
   (void)browser->evaluate(
-      "getSelection().selectAllChildren(document.querySelector('#found .digits'))");
+      "getSelection().selectAllChildren(document.querySelector('#found td.digits'))");
   coordinator_->signal(SIGSTOP);  // a slow answer must not leave the old one on show either
   (void)browser->evaluate("location.hash = 'M29'");
   EXPECT_TRUE(browser->comes_to_show("#found", "Looking"));
@@ -315,8 +315,9 @@ TEST_F(Page, TheCommandsInItsHintsRun) {
   const auto start_hint = [&](const std::string& part, const std::string& more = "") {
     const std::string command = browser->text(part + " code");
     EXPECT_THAT(command, HasSubstr("--coordinator " + address_));
-    return std::make_unique<Process>(directory_, Words{"-c", "exec " + command + more},
-                                     Launch{.environment = {"PATH=" + path}, .program = "/bin/sh"});
+    return std::make_unique<Process>(directory_,
+                                     Words{"-c", "PATH=$0; exec " + command + more, path},
+                                     Launch{.program = "/bin/sh"});
   };
   for (const std::string options : {"--db a.db", "--credentials my$keys/coordinator.credentials"}) {
     start_with_page(options);
@@ -327,6 +328,24 @@ TEST_F(Page, TheCommandsInItsHintsRun) {
     worker->wait_for_log("self-test");
     EXPECT_TRUE(shows("#devices", "working"));
   }
+}
+
+TEST_F(Page, ShowsACampaignByLevelWithItsSurvivors) {
+  work({"1e6:1.01e6 --depth 28", "2000003 --bits 1:30"});
+  const std::string survivors = succeed("survivors 1e6:1.01e6 --format csv" + remote());
+  open();
+  EXPECT_TRUE(
+      shows("#levels-note", fmt::format("{} of ", std::ranges::count(survivors, '\n') - 1)));
+  EXPECT_THAT(browser->text("#levels"), AllOf(HasSubstr("27 to 28"), Not(HasSubstr("29 to 30"))));
+  browser->click("#subjects [data-key='map']");
+  EXPECT_TRUE(shows("#levels", "29 to 30"));
+}
+
+TEST_F(Page, ShowsTheFactorsOfOtherForms) {
+  work({"W29 --bits 1:10", "fermat --n 7:8 --k 1:9"});
+  open("#F5");
+  EXPECT_TRUE(shows("#found", "641"));
+  EXPECT_THAT(browser->text("#factors"), AllOf(HasSubstr("W29"), HasSubstr("F5")));
 }
 
 TEST_F(Page, ShowsPausedJobsAndAlarms) {
