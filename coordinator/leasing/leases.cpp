@@ -87,7 +87,7 @@ Lease new_lease(Transaction& tx, const Session& session, i64 job, Task task, Cut
   lease.due_at =
       std::max(busy_until, tx.now) + Seconds(cost(task.block, task.method) / session.speed);
   lease.wanted_last = extent(task.block, cut).last;
-  lease.kept_bits = choose_kept_bits(task);
+  lease.kept_bits = choose_kept_bits(task, load_job(tx.db, job).total.k);
   lease.task = std::move(task);
   return lease;
 }

@@ -5,15 +5,16 @@
 #include <cmath>
 
 #include "common/cost.h"
+#include "common/proof.h"
 
 namespace bydiv {
 
-int choose_kept_bits(const Task& task) {
+int choose_kept_bits(const Task& task, double k_of_job) {
   constexpr double kFewestKept = 32;
-  const double witnesses =
-      expected_hits(task) - expected_hits({task.block, task.method, kNoWitnesses});
-  const int extra = std::ilogb(std::max(witnesses / kFewestKept, 1.0));
-  return std::min(task.witness_bits + extra, kNoWitnesses);
+  constexpr double kFewestKeptInJob = 1.25 * kProofWitnesses;
+  const double share = std::min(1.0, k_count(task.block) / std::max(k_of_job, 1.0));
+  return std::max(task.witness_bits,
+                  choose_witness_bits(task.block, std::max(kFewestKept, share * kFewestKeptInJob)));
 }
 
 std::string seal_of(const Unit& unit) {

@@ -24,8 +24,9 @@ struct Unit {
   std::optional<i64> pass = {};  // of a lattice unit, whose block then has classes
 };
 
-// The level at which at most about 64 of the task's witnesses are left.
-[[nodiscard]] int choose_kept_bits(const Task& task);
+// The level of the witnesses that a unit keeps: some dozens, and enough for a proof in all the
+// units of a job of this size.
+[[nodiscard]] int choose_kept_bits(const Task& task, double k_of_job);
 
 // A hash of what the unit claims. It shows edits, not forgery.
 [[nodiscard]] std::string seal_of(const Unit& unit);

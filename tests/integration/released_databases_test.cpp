@@ -42,5 +42,34 @@ TEST(ReleasedDatabases, Version1OpensWholeAndResumes) {
   EXPECT_EQ(sql(folder, "bydiv.db", schema), sql(folder, "new.db", schema));
 }
 
+TEST(ReleasedDatabases, Version2OpensWholeAndResumesItsPass) {
+  using testing::HasSubstr;
+  const TempDir folder;
+  const auto succeed = [&](std::string_view line) {
+    const Outcome outcome = run(folder, words(line));
+    EXPECT_EQ(outcome.status, 0) << outcome;
+    return outcome.out;
+  };
+  const std::string dump = read_file(BYDIV_DATABASES "/version-2.sql");
+  ASSERT_EQ(run(folder, {"-bail", "bydiv.db"}, {.input = dump, .program = "sqlite3"}).status, 0);
+
+  Process search(folder, words("search 1000003 --bits 59:60 --device cpu --threads 1"));
+  search.wait_for_log("by the lattice, resuming at");
+  search.signal(SIGINT);
+  search.wait();
+
+  EXPECT_THAT(succeed("verify"), HasSubstr("problems: 0\n"));
+  EXPECT_EQ(sql(folder, "bydiv.db", "SELECT count(*) FROM pass WHERE NOT finished"), "1");
+  EXPECT_EQ(
+      sql(folder, "bydiv.db", "SELECT number FROM all_factors WHERE form <> 'mersenne' ORDER BY 1"),
+      "F5\nW29");
+  EXPECT_THAT(succeed("export --format primenet"), HasSubstr(R"("bithi":12,"rangecomplete":true)"));
+  EXPECT_THAT(succeed("survivors 1000:1100"), HasSubstr("1061"));
+
+  succeed("search 11 --bits 1:9 --device cpu --db new.db");
+  const std::string schema = "SELECT sql FROM sqlite_schema ORDER BY name";
+  EXPECT_EQ(sql(folder, "bydiv.db", schema), sql(folder, "new.db", schema));
+}
+
 }  // namespace
 }  // namespace bydiv::test

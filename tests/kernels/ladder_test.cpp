@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "kernels/arithmetic/bands.h"
+#include "kernels/lattice/norms.h"
 #include "tests/kernels/checked_real.h"
 #include "tests/kernels/reference.h"
 
@@ -151,6 +152,35 @@ TEST(Fp64Ladders, StartExactlyAtTheLeadingWindow) {
                                const auto& ladder, Dice& /*dice*/) {
     expect_holds(ladder, band, mpz_class(1) << setup.schedule.window, to_big(candidate.q()));
   });
+}
+
+// x and y are split at random, or one of them is as small as can be.
+TEST(Fp64Ladders, StartExactlyAtAPointOfTheLattice) {
+  size_t checked = 0;
+  for_checked_ladders(
+      1000, [&]<class Ladder>(const Band& band, const Candidate& candidate, const auto& setup,
+                              const Ladder& /*linear*/, Dice& dice) {
+        const u32 d = dice.between(0, 1) == 0 ? 1 : 27;
+        const mpz_class wanted = to_big(candidate.q());
+        const mpz_class y = static_cast<u64>(dice.edgy({0, mpz_class(sqrt(wanted / d)).get_ui()}));
+        mpz_class x = sqrt(wanted - d * y * y);
+        if ((x + y) % 2 == 0) --x;
+        const mpz_class q = x * x + d * y * y;
+        if (bit_length(from_big(q)) < bit_length(candidate.progression.first)) return;
+        if (bit_length(from_big(q)) > band.high_bits) return;
+
+        lattice::Ring ring{};
+        ring.shape.d = d;
+        const auto with_a_sign = [&](const mpz_class& size) {
+          return Checked(dice.between(0, 1) == 0 ? size.get_d() : -size.get_d());
+        };
+        const auto ladder =
+            lattice::ladder_at<Ladder>(setup, lattice::Steps<double>(ring),
+                                       lattice::PointOf<Checked>{with_a_sign(x), with_a_sign(y)});
+        expect_holds(ladder, band, mpz_class(1) << setup.schedule.window, q);
+        ++checked;
+      });
+  EXPECT_GT(checked, 3000U);
 }
 
 TEST(Fp64Ladders, SquareExactlyFromTheEdgesOfTheirBounds) {
