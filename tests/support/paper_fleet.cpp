@@ -31,7 +31,7 @@ bool PaperDevice::work(std::mt19937_64& random) {
     units += lease->audit ? 0 : 1;
     const EnteredReport receipt =
         enter_report(tx, {.session = session_, .lease = lease->id, .searched = all, .busy = busy},
-                     {.true_factors = {}, .fault = {}, .tally = tally});
+                     {.true_factors = {}, .form = {}, .fault = {}, .tally = tally});
     worked = receipt.reporter && !receipt.reporter->quarantine_reason;
   });
   return worked;

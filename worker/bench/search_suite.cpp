@@ -114,7 +114,9 @@ void time_search(Suite& suite, SearchEngine& engine, const SearchWorkload& workl
       suite.record(variant, "credit", ghz_days(task.block) * 86'400 / seconds, "GHz-d/day");
     }
     if (suite.on_gpu()) {
-      const double peak = variant == "fp64" ? peaks.fp64 : peaks.wide_integer;
+      // Past the last FP64 band, both arithmetics use integers.
+      const bool in_fp64 = variant == "fp64" && bit_length(divisor_hull(task.block).last) <= 92;
+      const double peak = in_fp64 ? peaks.fp64 : peaks.wide_integer;
       const double before = engine.ladder_operations();
       contenders[i].run();
       const double operations = engine.ladder_operations() - before;
