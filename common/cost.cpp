@@ -142,10 +142,13 @@ double cost_of_one_k(double divisor_bits, const u256& power) {
   const double width = divisor_bits <= 50    ? 0.4
                        : divisor_bits <= 64  ? 0.9
                        : divisor_bits <= 81  ? 1
-                       : divisor_bits <= 92  ? 1.2
+                       : divisor_bits <= 87  ? 1.5
+                       : divisor_bits <= 92  ? 3.5  // the cheap first test passes too many there
                        : divisor_bits <= 128 ? 4
                                              : 4 * std::pow(std::ceil(divisor_bits / 32) / 4, 2);
-  return width * std::max(bit_length(power) - 3, 4) / 25;
+  // Powers below 256 have no FP64 ladder. That costs a CPU some 15 times the time, and a GPU less.
+  const double slowdown = power < 256 && divisor_bits <= 92 ? 9 : 1;
+  return slowdown * width * std::max(bit_length(power) - 3, 4) / 25;
 }
 
 double count_cost(const BlockView& view, Method method) {

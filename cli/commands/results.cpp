@@ -72,9 +72,11 @@ void run_results(const Arguments& arguments) {
   Output output(read_format(arguments));
   FactorTable table(output, form, {"found_at", "worker", "job"}, "No factors.");
   size_t false_factors = 0;
+  size_t true_factors = 0;
   const auto print = [&](const v1::ListFactorsResponse& page) {
     for (const std::string& error : page.errors()) spdlog::error("{}", error);
     false_factors += page.errors_size();
+    true_factors += page.factors_size();
     for (const v1::Factor& factor : page.factors()) {
       if (fermat_numbers) {
         const u256 m =
@@ -92,7 +94,10 @@ void run_results(const Arguments& arguments) {
     for_each_page_of(numbers.exponents, client, &ResultStub::ListFactors, request, print);
   }
   table.finish();
-  output.finish();
+  // "No factors." would be untrue of a table whose rows were all left out.
+  if (false_factors == 0 || true_factors > 0 || read_format(arguments) != Format::kText) {
+    output.finish();
+  }
   if (false_factors > 0) {
     throw std::runtime_error(fmt::format("false factors that were left out: {}", false_factors));
   }

@@ -64,8 +64,10 @@ std::vector<v1::AssignmentStatus> FolderWork::settle() {
   }
   retry_through_outage(
       [&] {
-        record_written(client_, blocks, absolute(folder_.results_file(Form::kMersenne)));
-        record_written(client_, text_blocks, absolute(folder_.results_file(Form::kWagstaff)));
+        record_written(client_, blocks,
+                       weakly_canonical(absolute(folder_.results_file(Form::kMersenne))));
+        record_written(client_, text_blocks,
+                       weakly_canonical(absolute(folder_.results_file(Form::kWagstaff))));
       },
       client_.stop_token());
   std::vector<v1::AssignmentStatus> statuses = queue_.take(finished);

@@ -47,6 +47,7 @@ std::vector<Numbers> double_mersenne_numbers(const Exponents& indices) {
     by_form[form.kind()].push_back(exponent);
   }
   std::vector<Numbers> numbers;
+  numbers.reserve(by_form.size());
   for (const auto& [kind, list] : by_form) {
     numbers.push_back({kind, list.size() == 1 ? Exponents::one(list[0]) : Exponents::list(list)});
   }

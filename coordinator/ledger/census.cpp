@@ -70,6 +70,7 @@ std::vector<Census::Band> bands_between(const std::vector<Coverage>& rows, Inter
   std::ranges::sort(ends);
   ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
   std::vector<Census::Band> bands;
+  bands.reserve(ends.size());
   u64 first = span.first;
   for (const u64 last : ends) bands.push_back({{std::exchange(first, last + 1), last}});
   return bands;

@@ -233,7 +233,7 @@ std::string describe_exponents(const Block& block) {
 }
 
 std::string describe(const Block& block) {
-  const std::string whole = describe_exponents(block) + ", " + describe_range(block.range);
+  std::string whole = describe_exponents(block) + ", " + describe_range(block.range);
   if (!block.classes) return whole;
   return fmt::format("{}, classes {}:{}", whole, block.classes->first, block.classes->last);
 }

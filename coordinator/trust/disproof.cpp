@@ -249,9 +249,9 @@ std::optional<std::string> missed_factor(Connection& db, const Lease& lease, con
   return std::nullopt;
 }
 
-void check_closed_band(Transaction& tx, const Lease& lease, i64 id) {
-  if (!is_band(lease) || !tx.db.exists("SELECT 1 FROM unit WHERE id = ?", id)) return;
-  const Unit unit = load_unit(tx.db, id);
+void check_closed_band(Transaction& tx, const Lease& lease, i64 unit_id) {
+  if (!is_band(lease) || !tx.db.exists("SELECT 1 FROM unit WHERE id = ?", unit_id)) return;
+  const Unit unit = load_unit(tx.db, unit_id);
   if (has_unreported_factor(tx.db, unit.task.block, unit.factor_count))
     convict(tx, unit, "a known factor");
 }

@@ -29,7 +29,7 @@ i64 enter_factors(Transaction& tx, std::span<const Hit> factors, const Provenanc
 
 // A band is a lease of many exponents that advances along the range. At every report it would have
 // the factors of all its exponents read again, so it is checked only once, as a finished unit.
-void check_closed_band(Transaction& tx, const Lease& lease, i64 unit);
+void check_closed_band(Transaction& tx, const Lease& lease, i64 unit_id);
 
 // Notes that a range which is about to be imported comes with these factors, for `verify`. If a
 // known factor of the range is not among them, it returns that one instead, and the range must be

@@ -73,12 +73,12 @@ const std::vector<Withdrawal::JobOutline>& Withdrawal::jobs() {
   return jobs_.emplace(std::move(all));
 }
 
-void Withdrawal::queue_again(const Block& block, i64 id) {
-  const Job job = load_job(tx_.db, id);
+void Withdrawal::queue_again(const Block& block, i64 job_id) {
+  const Job job = load_job(tx_.db, job_id);
   for_each_job_part(tx_.db, job, block.exponents.span, [&](const Block& part) {
     if (const auto lost = touched_part(part, block)) enqueue(tx_, job, *lost);
   });
-  update_job_state(tx_, id);
+  update_job_state(tx_, job_id);
 }
 
 void Withdrawal::name_written_results(const Block& block) {

@@ -32,7 +32,7 @@ class Withdrawal {
   };
 
   const std::vector<JobOutline>& jobs();
-  void queue_again(const Block& block, i64 job);
+  void queue_again(const Block& block, i64 job_id);
   void name_written_results(const Block& block);
 
   Transaction& tx_;

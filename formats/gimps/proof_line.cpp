@@ -33,6 +33,7 @@ ProofJson format_part(const Proof::Part& part, Proof::Kind kind) {
   if (span.last != span.first) object["last_exponent"] = fmt::to_string(span.last);
   if (selection != Exponents::Selection::kAll) {
     std::vector<u64> steps;
+    steps.reserve(listed.size());
     u64 previous = span.first;
     for (const u64 exponent : listed) steps.push_back(exponent - std::exchange(previous, exponent));
     object[list_key(selection)] = fmt::format("{}", fmt::join(steps, " "));

@@ -16,7 +16,7 @@ constexpr std::string_view kPartialMark = " (partially tested)";
 // "[2026-01-02 03:04:05] UID: user/computer, ". A reader takes the first separator for the end of
 // the names, so they must hold none.
 std::string date_and_user(const ResultLine& result) {
-  const std::string date = fmt::format("[{}] ", result.timestamp);
+  std::string date = fmt::format("[{}] ", result.timestamp);
   if (result.user.empty() && result.computer.empty()) return date;
   std::string names = terminal_text(result.user + '/' + result.computer);
   std::ranges::replace_if(

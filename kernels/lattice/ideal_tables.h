@@ -13,6 +13,7 @@ struct Depth {
   u32 pattern_period = 0;  // primes share a pattern while their product is at most this
   u32 walker_limit = 0;    // the largest prime of all, up to kMaxSievingPrime
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it misreads the comparison that the compiler writes
   friend auto operator<=>(const Depth&, const Depth&) = default;
 };
 

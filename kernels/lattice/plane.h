@@ -19,6 +19,7 @@ struct Shape {
   u32 y_rest;
   u32 stagger;  // 0 or 1
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it misreads the comparison that the compiler writes
   friend auto operator<=>(const Shape&, const Shape&) = default;
 };
 

@@ -46,5 +46,14 @@ TEST(Cost, TheLadderIsCheaperUnlessOnlyTheStepperFits) {
             Method::kStepper);
 }
 
+// Measured on a CPU, a k of these takes 1.6 and 20 times as long as one of level-76.
+TEST(Cost, AllowsForTheSlowLaddersOfTinyAndHugeExponents) {
+  const auto per_k = [](const Block& block) {
+    return cost(block, Method::kLadder) / k_count(block);
+  };
+  EXPECT_GT(per_k({Exponents::one(127), Range::bits(1, 37)}), 1.6 / 3);
+  EXPECT_GT(per_k({Exponents::one(kMaxU64 - 58), {Range::Axis::kK, {1, 100'000'000}}}), 20.0 / 3);
+}
+
 }  // namespace
 }  // namespace bydiv

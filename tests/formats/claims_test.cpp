@@ -240,7 +240,7 @@ TEST_F(Claims, LinesOfNoUseArePassedOverAndCounted) {
         R"({"k":3,"b":2,"n":5,"c":-1,"worktype":"ECM","factors":["5"]})",
         R"({"exponent":31,"worktype":"PRP-3","status":"P"})"}) {
     EXPECT_THAT(outcome(kGoodLine + line), ElementsAre("M23 47")) << line;
-    EXPECT_THAT(outcome(line + '\n' + kGoodLine), ElementsAre("M23 47")) << line;
+    EXPECT_THAT(outcome(fmt::format("{}\n{}", line, kGoodLine)), ElementsAre("M23 47")) << line;
     EXPECT_EQ(CheckedFile(path("past.txt"), {}).counts().rows_without_result, 1U) << line;
     EXPECT_THAT(complaint(line), HasSubstr("holds no factors and no trial factoring")) << line;
   }
@@ -271,7 +271,7 @@ TEST_F(Claims, ADamagedLineIsListedAndNothingInItIsTrusted) {
         std::string("M11 has a factor: 23\0\0", 22), std::string(70'000, 'x'),
         R"({"a":)" + std::string(9999, '[') + std::string(9999, ']') + '}',
         json_range(11, 1, 9, R"("bithi":4)"), json_range(11, 1, 5, R"("factors":[2.3e1])")}) {
-    EXPECT_THAT(outcome(line + '\n' + kGoodLine),
+    EXPECT_THAT(outcome(fmt::format("{}\n{}", line, kGoodLine)),
                 ElementsAre("M23 47", testing::ContainsRegex("^line 1: .* is damaged: ")))
         << line.substr(0, 99);
   }

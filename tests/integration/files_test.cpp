@@ -6,6 +6,7 @@
 #include "formats/text/times.h"
 #include "tests/support/file_fixtures.h"
 #include "tests/support/harness.h"
+#include "tests/support/result_summaries.h"
 
 namespace bydiv::test {
 namespace {
@@ -39,23 +40,7 @@ class Commands : public testing::Test {
     return found;
   }
 
-  // Each as "exponent lo:hi factors", with a * if its range is incomplete.
-  static Words summaries(const std::string& result_lines) {
-    std::istringstream lines(result_lines);
-    Words all;
-    for (std::string line; std::getline(lines, line);) {
-      const auto [result, checksum_fails] = parse_result(line);
-      EXPECT_FALSE(checksum_fails) << line;
-      EXPECT_EQ(result.program, "bydiv");
-      const Assignment& work = result.assignment;
-      all.push_back(std::to_string(work.exponent) + ' ' + std::to_string(work.bit_lo) + ':' +
-                    std::to_string(work.bit_hi) + (result.range_complete ? "" : "*"));
-      for (const std::string& factor : result.factors) all.back() += ' ' + factor;
-    }
-    return all;
-  }
-
-  Words results() { return summaries(read_file(folder_ / "results.json.txt")); }
+  Words results() { return result_summaries(read_file(folder_ / "results.json.txt")); }
   std::string worktodo() { return read_file(folder_ / "worktodo.txt"); }
 
   void set_worktodo(const std::string& content) {
@@ -247,7 +232,7 @@ TEST_F(Commands, AFleetTakesWorkFilesAndAnswersTheDocumentedQueries) {
   set_worktodo("Factor=113,1,30\nFactor=31,1,20\n");
   succeed("submit --worktodo worktodo.txt" + remote);
   succeed("submit --worktodo worktodo.txt --wait" + remote);
-  EXPECT_THAT(summaries(succeed("export --format primenet" + remote)),
+  EXPECT_THAT(result_summaries(succeed("export --format primenet" + remote)),
               ElementsAre("113 1:30 3391 23279 65993 1868569", "31 1:20"));
   EXPECT_THAT(succeed("results --format csv" + remote), HasSubstr(",'=1+1,"));
   EXPECT_THAT(refuse("import - --db fleet.db", "11,23\n"), HasSubstr("--coordinator"));

@@ -251,7 +251,7 @@ TEST_F(Gimps, AWithdrawalNamesTheResultsThatRestOnIt) {
   (void)sql(folder_, "bydiv.db", "DELETE FROM factor; UPDATE unit SET factor_count = 0");
   expect(0, "export");
   expect(0, "import -", "100003,6400193\n");
-  const std::string status = run(folder_, words("status")).out;
+  const std::string status = run(folder_, words("status --show alarms")).out;
   EXPECT_THAT(status, HasSubstr("results.json.txt"));
   EXPECT_THAT(status, HasSubstr("export"));
   EXPECT_THAT(status, HasSubstr("M100003"));

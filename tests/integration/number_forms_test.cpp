@@ -21,11 +21,10 @@ class NumberForms : public FleetTest {
 };
 
 // The prime, proper factors below `limit` of a number, by division alone.
-Words divide_out(u64 index, mpz_class number, u64 limit) {
+Words divide_out(u64 index, const mpz_class& number, u64 limit) {
   Words lines;
-  const mpz_class whole = number;
   for (const u64 prime : primes_in({2, limit})) {
-    if (number % prime == 0 && whole != prime) lines.push_back(fmt::format("{},{}", index, prime));
+    if (number % prime == 0 && number != prime) lines.push_back(fmt::format("{},{}", index, prime));
   }
   return lines;
 }

@@ -9,16 +9,34 @@
 namespace bydiv::test {
 namespace {
 
-TEST(ReleasedDatabases, Version1OpensWholeAndResumes) {
-  using testing::HasSubstr;
-  const TempDir folder;
-  const auto succeed = [&](std::string_view line) {
+using testing::HasSubstr;
+
+class ReleasedDatabases : public testing::Test {
+ protected:
+  void restore(int version) {
+    const std::string dump =
+        read_file(BYDIV_DATABASES "/version-" + std::to_string(version) + ".sql");
+    ASSERT_EQ(run(folder, {"-bail", "bydiv.db"}, {.input = dump, .program = "sqlite3"}).status, 0);
+  }
+
+  std::string succeed(std::string_view line) {
     const Outcome outcome = run(folder, words(line));
     EXPECT_EQ(outcome.status, 0) << outcome;
     return outcome.out;
-  };
-  const std::string dump = read_file(BYDIV_DATABASES "/version-1.sql");
-  ASSERT_EQ(run(folder, {"-bail", "bydiv.db"}, {.input = dump, .program = "sqlite3"}).status, 0);
+  }
+
+  // If a migrated database has another schema, someone has edited a released migration.
+  void expect_schema_of_new_database() {
+    succeed("search 11 --bits 1:9 --device cpu --db new.db");
+    const std::string schema = "SELECT sql FROM sqlite_schema ORDER BY name";
+    EXPECT_EQ(sql(folder, "bydiv.db", schema), sql(folder, "new.db", schema));
+  }
+
+  const TempDir folder;
+};
+
+TEST_F(ReleasedDatabases, Version1OpensWholeAndResumes) {
+  restore(1);
 
   // A command that only reads leaves the file as it is.
   EXPECT_THAT(succeed("results 131"), HasSubstr("10350794431055162386718619237468234569"));
@@ -35,23 +53,11 @@ TEST(ReleasedDatabases, Version1OpensWholeAndResumes) {
   EXPECT_THAT(succeed("export --format primenet"), HasSubstr(R"("factors":["6400193"])"));
   EXPECT_EQ(sql(folder, "bydiv.db", "SELECT count(*) FROM jobs"), "6");
 
-  // A migrated database must have the schema of a new one. If not, someone has edited a released
-  // migration.
-  succeed("search 11 --bits 1:9 --device cpu --db new.db");
-  const std::string schema = "SELECT sql FROM sqlite_schema ORDER BY name";
-  EXPECT_EQ(sql(folder, "bydiv.db", schema), sql(folder, "new.db", schema));
+  expect_schema_of_new_database();
 }
 
-TEST(ReleasedDatabases, Version2OpensWholeAndResumesItsPass) {
-  using testing::HasSubstr;
-  const TempDir folder;
-  const auto succeed = [&](std::string_view line) {
-    const Outcome outcome = run(folder, words(line));
-    EXPECT_EQ(outcome.status, 0) << outcome;
-    return outcome.out;
-  };
-  const std::string dump = read_file(BYDIV_DATABASES "/version-2.sql");
-  ASSERT_EQ(run(folder, {"-bail", "bydiv.db"}, {.input = dump, .program = "sqlite3"}).status, 0);
+TEST_F(ReleasedDatabases, Version2OpensWholeAndResumesItsPass) {
+  restore(2);
 
   Process search(folder, words("search 1000003 --bits 59:60 --device cpu --threads 1"));
   search.wait_for_log("by the lattice, resuming at");
@@ -66,9 +72,7 @@ TEST(ReleasedDatabases, Version2OpensWholeAndResumesItsPass) {
   EXPECT_THAT(succeed("export --format primenet"), HasSubstr(R"("bithi":12,"rangecomplete":true)"));
   EXPECT_THAT(succeed("survivors 1000:1100"), HasSubstr("1061"));
 
-  succeed("search 11 --bits 1:9 --device cpu --db new.db");
-  const std::string schema = "SELECT sql FROM sqlite_schema ORDER BY name";
-  EXPECT_EQ(sql(folder, "bydiv.db", schema), sql(folder, "new.db", schema));
+  expect_schema_of_new_database();
 }
 
 }  // namespace

@@ -57,8 +57,9 @@ TEST(Ledger, FollowsTheModel) {
         EXPECT_EQ(due - gaps, Region()) << "taken for covered, in " << describe(asked);
         const auto axis = static_cast<int>(asked.range.axis);
         const Region allowed = Region(asked) - model.searched[axis] - model.imported[axis];
-        EXPECT_EQ(gaps - (exponent_count(asked) < 200 ? due : allowed), Region())
-            << describe(asked);
+        // A list may repeat a little of the other axis, and so stay one block.
+        const bool exact = !is_list(asked.exponents) && exponent_count(asked) < 200;
+        EXPECT_EQ(gaps - (exact ? due : allowed), Region()) << describe(asked);
       }
     });
   }

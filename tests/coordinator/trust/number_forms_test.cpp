@@ -24,8 +24,8 @@ TEST_P(EachForm, AWorkerThatSkipsHalfIsCaughtInItsFirstUnit) {
   Rig rig;
   const i64 job = rig.submit({block});
   const auto first_half = [](Task task) {
-    auto& [first, last] = task.block.range.span;
-    last = first + (last - first) / 2;
+    Interval<u256>& span = task.block.range.span;
+    span.last = span.first + (span.last - span.first) / 2;
     return search_honestly(task);
   };
   EXPECT_THROW(rig.work(rig.enroll("cheater", kQuickDevice, 0, Abilities::all()), first_half),

@@ -48,6 +48,7 @@ TEST_P(WitnessCounts, FitTheExpectation) {
     const i64 count =
         counted_witnesses(*unit, search_honestly({*unit, Method::kLadder, fit.witness_bits}));
     const Expectation expected = expect_witnesses(*unit, fit.witness_bits);
+    if (expected.mean == 0) continue;  // its powers are too small to count
     EXPECT_FALSE(implausibly_few(count, expected.at_least())) << describe(*unit);
     suspicion = next_suspicion(suspicion, count, expected.at_least());
     ASSERT_LT(suspicion, kSuspicionLimit);

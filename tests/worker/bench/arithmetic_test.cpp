@@ -1,7 +1,7 @@
+#include <gmpxx.h>
 #include <gtest/gtest.h>
 
 #include <random>
-#include <gmpxx.h>
 
 #include "common/math/modular.h"
 #include "kernels/auxiliary/approx.h"
