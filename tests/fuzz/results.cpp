@@ -3,6 +3,7 @@
 #include <set>
 #include <tuple>
 
+#include "common/block.h"
 #include "common/math/big.h"
 #include "formats/claims/checked_file.h"
 #include "tests/fuzz/target.h"
