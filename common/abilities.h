@@ -1,4 +1,5 @@
-// What a device can search. A worker states this when it registers, and is given nothing else.
+// What a device can search. A worker states this when it registers, and is given only work that
+// fits.
 #pragma once
 
 #include <optional>
@@ -33,7 +34,7 @@ struct Abilities {
   friend bool operator==(const Abilities&, const Abilities&) = default;
 };
 
-// Why no device can search the block, with the limit that it passes; nothing if one can.
+// Why no device can search the block, naming the limit that it exceeds; nothing if one can.
 [[nodiscard]] std::optional<std::string> why_unsearchable(const Block& block,
                                                           std::optional<Method> method = {});
 

@@ -78,7 +78,7 @@ struct Hit {
   friend auto operator<=>(const Hit&, const Hit&) = default;
 };
 
-// Leaves each exponent its smallest divisor. The hits must ascend.
+// Removes all hits but the smallest of each exponent. The hits must ascend.
 void keep_first_of_each_exponent(std::vector<Hit>& hits);
 
 // Both lists ascend and hold no repeats. A factor that meets the witness rule is in both.
@@ -102,7 +102,7 @@ void sort_findings(Findings& findings);
                                              : hit.divisor;
 }
 
-// The block's range and form without its classes, for one exponent or for others.
+// A block with these exponents, and with the range and form of `block`. It has no classes.
 [[nodiscard]] inline Block with_exponents(const Block& block, Exponents exponents) {
   return {std::move(exponents), block.range, block.form};
 }
@@ -124,10 +124,11 @@ enum class Cut { kRange, kExponents, kClasses };
 
 [[nodiscard]] Interval<u256> extent(const Block& block, Cut cut);
 
-// The same selection over another span.
+// The exponents with `span` as their span. Listed ones that lie outside it are dropped.
 [[nodiscard]] Exponents narrowed(const Exponents& exponents, Interval<u64> span);
 
-// The piece of `block` over `part`, which lies inside extent(block, cut). It may hold no exponent.
+// The block narrowed along `cut` to `part`, which lies inside extent(block, cut). It may hold no
+// exponent.
 [[nodiscard]] Block piece(const Block& block, Cut cut, Interval<u256> part);
 
 [[nodiscard]] inline Task task_piece(const Task& task, Cut cut, Interval<u256> part) {

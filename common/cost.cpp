@@ -10,7 +10,7 @@
 namespace bydiv {
 namespace {
 
-// A block without a copy of its list, so that a search over prefixes stays cheap.
+// A block without a copy of its list, so that prefix_last() can try many ends cheaply.
 struct BlockView {
   Interval<u64> span;
   Exponents::Selection selection;
@@ -170,8 +170,8 @@ double count_cost(const BlockView& view, Method method) {
          });
 }
 
-// The part of its range that a block counts for. The parts of a pass count by their cost, so that a
-// device's rate is the same in each strand.
+// The share of its range's k and credit that a block is given: 1 unless it has classes. The parts
+// of a pass count by their cost, so that a device's rate is the same in each strand.
 double credited_share(const Block& block) {
   if (!block.classes) return 1;
   const double ladder = cost(with_exponents(block, block.exponents), Method::kLadder);

@@ -44,7 +44,8 @@ struct Amount {
 // Whether a lattice pass can search a block of one exponent, and costs less than the ladder.
 [[nodiscard]] bool lattice_is_cheaper(const Block& block);
 
-// What is left of the ladder's cost for a block if the lattice is used where it wins: 1 if nowhere.
+// The block's cost with the lattice, as a fraction of its cost by the ladder alone. It is 1 if the
+// lattice would not be used.
 [[nodiscard]] double lattice_saving(const Block& block);
 
 struct Budget {
@@ -53,8 +54,9 @@ struct Budget {
   double exponents = 1 << 20;
 };
 
-// The end of the longest prefix of the task along `cut` that fits the budget. At least one position
-// long, so it can exceed the budget: a caller then cuts that piece along its other side.
+// The last position along `cut` up to which the task, taken from its start, fits the budget. The
+// first position is always included, even if it alone exceeds the budget: the caller then cuts that
+// part along its other side.
 [[nodiscard]] u256 prefix_last(const Task& task, Cut cut, const Budget& budget);
 
 }  // namespace bydiv

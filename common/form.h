@@ -43,7 +43,7 @@ class Form {
   // The smallest and the largest exponent.
   [[nodiscard]] Interval<u64> exponent_limits() const;
   [[nodiscard]] bool takes_exponent(u64 exponent) const;
-  // Whether it takes a number that is known to be prime, if prime_exponents() asks for that.
+  // As takes_exponent(), but without the primality test: the caller vouches for that.
   [[nodiscard]] bool takes_listed(u64 exponent) const;
 
   // Whether every factor is k * step(exponent) + 1 for some k >= 1.

@@ -23,7 +23,7 @@ enum class Campaign {
 };
 
 struct JobSpec {
-  // With kOnlyListed it holds no list: that travels beside it, as an ExponentSet.
+  // With kOnlyListed, the list is not stored here but passed beside it, as an ExponentSet.
   Block block;
   std::optional<Method> method = {};
   AfterFactor after_factor = AfterFactor::kContinue;
@@ -46,7 +46,7 @@ struct JobSpec {
   [[nodiscard]] bool ends_after_factor() const { return after_factor != AfterFactor::kContinue; }
 };
 
-// The last position of the job's range that is searched for an exponent with this smallest factor.
+// How far into its range the job searches an exponent whose smallest factor is `smallest`.
 [[nodiscard]] inline u256 last_wanted(const JobSpec& spec, const Hit& smallest) {
   const u256& end = spec.block.range.span.last;
   if (!spec.ends_after_factor()) return end;

@@ -17,8 +17,8 @@ constexpr StrandSize size_of(Strand strand) {
                                   : StrandSize{72 * std::numbers::sqrt3, 1.0 / 4, 1.0 / 3};
 }
 
-// Of all the classes of one of the first two strands. The constants are fitted to an H100, and
-// docs/lattice.md compares the result with it and with a CPU.
+// The cost of enumerating every class of the Gauss or the Eisenstein strand. The constants are
+// fitted to an H100, and docs/lattice.md compares the result with it and with a CPU.
 double enumeration_cost(const Block& block, Strand strand, double ladder_cost) {
   constexpr double kTileCost = 6'000;  // finding its corner and its patterns
   constexpr double kSievedPointCost = 0.2;
@@ -28,7 +28,7 @@ double enumeration_cost(const Block& block, Strand strand, double ladder_cost) {
   const auto p = static_cast<double>(block.exponents.span.first);
   const Interval<u256> q = divisor_hull(block);
 
-  // For one class.
+  // The next four are sizes of one class.
   const double points = std::numbers::pi * q.size() / (size.cell * p * p);
   const double across = 2 * std::sqrt(static_cast<double>(q.last) / size.cell) / p;
   const double sieved = std::min(across * across, points + 3 * across * kTileSide);

@@ -18,7 +18,7 @@ inline constexpr size_t kMaxHitsPerMessage = 500'000;
 inline constexpr size_t kMaxExponentsPerMessage = 1 << 20;
 inline constexpr u64 kMaxListedExponents = 100'000'000;
 
-// Assignments, imported ranges and wide factors.
+// The most assignments, imported ranges or wide factors in one message.
 inline constexpr size_t kMaxItemsPerMessage = 1000;
 inline constexpr size_t kMaxAssignmentBytes = 8000;
 
@@ -39,7 +39,7 @@ inline constexpr double kMaxWaitSeconds = 30;
 // The server accepts keepalive pings this often, also on a connection without calls.
 inline constexpr int kMinKeepaliveMilliseconds = 10'000;
 
-// A token travels as this metadata entry: the prefix, then the token.
+// A token travels as this metadata entry: kAuthorizationPrefix, then the token.
 inline constexpr char kAuthorizationKey[] = "authorization";
 inline constexpr char kAuthorizationPrefix[] = "Bearer ";
 

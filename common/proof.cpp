@@ -62,7 +62,7 @@ Expectation expect_evidence(const Proof& proof) {
   return total;
 }
 
-// Whether the proof is past what can be checked quickly, or at all.
+// Why the proof is too large to check quickly, or cannot be checked at all; empty if it can be.
 std::string size_fault(const Proof& proof) {
   const bool lattice = proof.kind == Proof::Kind::kLattice;
   double exponents = 0;  // an estimate, so the limits below have a margin
@@ -124,7 +124,7 @@ ProofCheck count_witnesses(const Proof& proof) {
       all.push_back(witness);
     }
   }
-  // So ranges that overlap only raise the count that is needed.
+  // Each witness counts once, so a proof gains nothing by listing ranges that overlap.
   std::ranges::sort(all);
   if (std::ranges::adjacent_find(all) != all.end()) return {"it lists a witness twice"};
 

@@ -8,7 +8,7 @@ namespace bydiv {
 
 inline constexpr size_t kMaxFactorDigits = 1000;
 
-// As is_prime().
+// As is_prime(), for a number of any size.
 [[nodiscard]] bool is_big_prime(const mpz_class& n);
 
 // As the members of Form with these names, for Mersenne and Wagstaff numbers; false for any other.
@@ -16,7 +16,7 @@ inline constexpr size_t kMaxFactorDigits = 1000;
 [[nodiscard]] bool divides(Form form, u64 exponent, const mpz_class& divisor);
 [[nodiscard]] bool is_the_number(Form form, u64 exponent, const mpz_class& n);
 
-// As check_factor().
+// As check_factor(), for a divisor of any size.
 [[nodiscard]] Verdict check_big_factor(u64 exponent, const mpz_class& divisor, Form form = {});
 
 }  // namespace bydiv

@@ -85,7 +85,7 @@ double patterned_k(Form form, u64 exponent, Interval<u256> k) {
 
 bool is_counted(Form form, u64 exponent) { return form.power(exponent) >= kFirstCountedPower; }
 
-// The leading exponents that one of their mean size can stand for.
+// The first few exponents, as many as are so alike that their mean can stand for them all.
 std::span<const u64> stratum_of(std::span<const u64> exponents, const Block& block) {
   const u64 p = exponents.front();
   const auto k = k_interval(block.range, p, block.form);
@@ -114,8 +114,8 @@ bool residues_wrap_often(const Block& block) {
   return wraps >= 16;
 }
 
-// What a part of a lattice pass holds of the witnesses of its whole range. The classes of a strand
-// hold equal shares, except that one may be empty and two are half full.
+// The witnesses to expect in the block's classes, given those of its whole range. The classes of a
+// strand hold equal shares, except that one may be empty and two are half full.
 Expectation share_in_classes(const Expectation& whole, const Block& block) {
   const double share = tested_share(block);
   double slack = whole.slack * share;

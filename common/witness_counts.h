@@ -9,8 +9,8 @@ namespace bydiv {
 // If 2 is raised to less than this, the result can be so near q that residues follow a pattern.
 inline constexpr u64 kFirstCountedPower = 256;
 
-// The witnesses that count: those of powers from kFirstCountedPower, but not of a composite block,
-// and not the factors.
+// How many of the witnesses enter the statistics. Left out are factors, exponents whose
+// Form::power() is below kFirstCountedPower, and all of a composite block.
 [[nodiscard]] i64 counted_witnesses(const Block& block, const Findings& findings);
 
 // The counted witnesses of a block are Poisson, with a mean within `slack` of `mean`.
@@ -34,7 +34,7 @@ struct Expectation {
 // Whether an honest search yields so few with a probability below `chance`.
 [[nodiscard]] bool implausibly_few(i64 seen, double expected, double chance = 1e-12);
 
-// A device is watched for missing this share of its witnesses.
+// The tests are tuned to catch a device that misses this share of its witnesses.
 inline constexpr double kWatchedLoss = 0.01;
 
 // The log of how much likelier the count is from such a device than from an honest one.

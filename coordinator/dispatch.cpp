@@ -25,7 +25,8 @@ Offer offer_of(Transaction& tx, const Lease& lease) {
           stops && is_single(block)};
 }
 
-// Returns whether it has put work back in the queue.
+// Looks among the leases that will end last for one that the idle device would finish sooner, and
+// queues all or part of it again. Returns whether it found one.
 bool relieve_slowest(Transaction& tx, const Session& idle) {
   for (Lease& lease :
        find_leases(tx.db, "SELECT id FROM lease WHERE due_at > ? ORDER BY due_at DESC LIMIT 8",
@@ -33,7 +34,8 @@ bool relieve_slowest(Transaction& tx, const Session& idle) {
     const auto holder = find_session(tx.db, lease.session);
     if (!holder || !idle.abilities.can_search(lease.task.block, lease.task.method)) continue;
     if (!lease.audit) {
-      // It would not be given what it has failed on, and the holder would get it back.
+      // The idle device is not given work on which it has failed, so the holder would only get it
+      // back.
       if (std::ranges::count(lease.failures.devices, idle.device) > 0) continue;
       if (const auto closed = share_out(tx, lease, *holder, idle)) {
         review_closed(tx, *closed);

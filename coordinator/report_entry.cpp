@@ -17,7 +17,8 @@ std::optional<Tally> current_tally(const Lease& lease, const Report& report,
   return tally_of(lease, *fresh, report.findings);
 }
 
-// Why the tally's positions cannot have been searched honestly, if the database already shows it.
+// Looks for signs that the device skipped some of what it reports: far too few witnesses, or a
+// known factor that it did not find. Returns the reason for a quarantine, if there is one.
 std::optional<std::string> fault_of_tally(Connection& db, const Lease& lease, const Tally& tally) {
   if (auto shortage = witness_shortage(lease, tally)) return shortage;
   return missed_factor(db, lease, tally);
@@ -42,8 +43,8 @@ EnteredReport enter_report(Transaction& tx, const Report& report, const CheckedR
   auto session = find_session(tx.db, session_id);
   if (session) keep_online(tx, *session);
 
-  // Factors go first, while the ledger still shows what was recorded without them. A record that
-  // they disprove can take this lease with it.
+  // Factors go first, while the ledger still shows what was recorded without them. If they disprove
+  // a record, this lease may be closed too, so it is looked up again.
   if (enter_factors(tx, checked.true_factors,
                     {tx.now, session ? session->worker : "unknown", job, checked.prime_exponents,
                      checked.form}) > 0) {

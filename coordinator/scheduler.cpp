@@ -28,7 +28,7 @@ void check_settings(const Settings& settings) {
   }
 }
 
-// Above kMaxHeldLeases, because a worker may not have heard yet that some are closed.
+// The limit is above kMaxHeldLeases, because a worker may not have heard yet that some are closed.
 void check_held(const std::vector<i64>& held) {
   if (held.size() > 16 * kMaxHeldLeases) throw InputError("too many leases are listed as held");
 }
@@ -72,7 +72,8 @@ Scheduler::Scheduler(Store& store, const Settings& settings, Clocks clocks, bool
     if (embedded) close_sessions(tx);
     return true;
   });
-  // Left to the first tick, so that a coordinator can start on a full disk.
+  // This makes the first tick renew the leases. It is not done here, so that a coordinator can
+  // start on a full disk.
   write_failed_ = !embedded;
 }
 
@@ -124,7 +125,7 @@ Submitted dry_run(Connection& db, const Submission& submission) {
   JobStatus& status = result.status;
   if (known) {
     status = job_status(db, *known);
-    // The ledger cannot tell how far a job has come that ignores it.
+    // A forecast reads the ledger, so it says nothing about a job that ignores the ledger.
     if (status.job.state == JobState::kDone || !status.job.spec.uses_ledger()) return result;
   } else {
     status.job = submission.as_new_job(db);

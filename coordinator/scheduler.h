@@ -37,7 +37,7 @@ class Scheduler {
   Receipt report(const Report& report);
   void unregister(i64 session);
 
-  // The operator's.
+  // The operator's calls.
   Submitted submit(const Submission& submission);
   // Runs several steps, such as submissions, as one transaction.
   void change(const std::function<void(Transaction&)>& steps);

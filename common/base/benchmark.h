@@ -14,7 +14,7 @@ struct Figure {
   std::string metric;  // such as "rate" or "max_error"
   std::string unit;
   double value = 0;
-  // Of a timing: the interquartile range of its samples, as a fraction of their median.
+  // For a timing: the interquartile range of its samples, as a fraction of their median.
   std::optional<double> spread = {};
 
   friend bool operator==(const Figure&, const Figure&) = default;

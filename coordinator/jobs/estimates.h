@@ -15,8 +15,8 @@ struct PieceEstimate {
   int turn = 0;  // turn_of() its most promising part
 };
 
-// From a sample of the exponents, in milliseconds for a block of any size. Unless it is `rough`,
-// the ledger is known to hold none of the block.
+// Estimates the work left in a piece from a sample of its exponents, which takes milliseconds for a
+// block of any size. Unless `rough` is set, the ledger must hold none of the block.
 [[nodiscard]] PieceEstimate estimate_piece(Connection& db, const Job& job, const Block& block,
                                            bool rough);
 

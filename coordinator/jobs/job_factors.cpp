@@ -17,7 +17,8 @@ bool is_called_off(Connection& db, const Job& job, const Hit& factor) {
   return !smallest.empty() && position_of(one, factor) > last_wanted(job.spec, smallest.front());
 }
 
-// The same for ascending factors, of which only the first exponent can have smaller ones elsewhere.
+// Drops the factors for which is_called_off() holds. The list ascends, so only its first exponent
+// can have a smaller factor outside the list, and needs a look-up.
 std::vector<Hit> without_called_off(Connection& db, const Job& job,
                                     const std::vector<Hit>& factors) {
   std::vector<Hit> kept;

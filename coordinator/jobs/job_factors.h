@@ -18,7 +18,7 @@ struct FactorPage {
 [[nodiscard]] FactorPage job_factors(Connection& db, const Job& job, const Hit& after,
                                      size_t limit);
 
-// The part of that answer which belongs to one of the job's exponents.
+// As job_factors(), for one of the job's exponents.
 [[nodiscard]] std::vector<Hit> job_factors_of(Connection& db, const Job& job, u64 exponent);
 
 // How many exponents skip_factored, or a campaign, leaves out of the part of the job that starts at

@@ -53,8 +53,7 @@ struct JobStatus {
                              const ExponentSet& list);
 
 // A job is taken in parts, which are tidy blocks. It is one part, unless it has a list, or a depth
-// for each exponent. This is the first that reaches exponent `from`, among the exponents of
-// `block`.
+// for each exponent. Returns the first part of `block` that has exponents from `from` on.
 [[nodiscard]] std::optional<Block> first_part_of(const JobSpec& spec, const Block& block, u64 from);
 
 // The same, among all the job's exponents.

@@ -15,8 +15,9 @@ namespace bydiv {
 [[nodiscard]] int turn_of(const JobSpec& spec, const Block& block);
 inline constexpr int kTurnsInLevel = 4;
 
-// The block in two if it is more than one step of that order, for a device of this speed. A step is
-// one level, or several that have few candidates, of exponents whose levels cost about the same.
+// Splits the block in two if, for a device of this speed, it is more than one step of that order. A
+// step is one level, or several that have few candidates, of exponents whose levels cost about the
+// same.
 [[nodiscard]] std::optional<Halves> split_off_step(const Job& job, const Block& block,
                                                    double speed);
 

@@ -38,18 +38,19 @@ struct Pass {
 // The unfinished passes that the job may join and that overlap a block of one exponent.
 [[nodiscard]] std::vector<Pass> passes_meeting(Connection& db, const Job& job, const Block& block);
 
-// Adds a piece that the pass will settle. The pass's block must hold it.
+// Queues `block` as a piece of the job that is done once the pass is finished. The pass's block
+// must hold it.
 void join_pass(Transaction& tx, const Job& job, const Pass& pass, const Block& block,
                const Failures& failures);
 
 // The first gap as a block with classes, if there is a gap. It lies in one strand.
 [[nodiscard]] std::optional<Block> first_gap(Connection& db, const Pass& pass);
 
-// Takes positions off the start of a gap, to be leased. With the last of them, the pass's pieces
-// wait.
+// Takes positions off the start of a gap, to be leased. If no gap is left then, the pieces that
+// have joined the pass wait.
 void take_from_gap(Transaction& tx, i64 pass, Interval<u256> positions);
 
-// Makes a gap of positions that were leased and not searched.
+// Queues again, as a gap, positions that were leased and not searched.
 void return_to_pass(Transaction& tx, i64 pass, Interval<u256> positions);
 
 // Records the failures of a job's lease on its pieces in the pass. Too many set them aside.
@@ -64,7 +65,7 @@ void enter_pass_progress(Transaction& tx, i64 id, const Block& searched, const F
 // `own_job`, which has yet to be given the pass's audits.
 bool finish_pass_if_complete(Transaction& tx, i64 id, i64 own_job);
 
-// Makes a gap of a finished unit that is no longer believed. If the pass was finished, returns its
+// Turns the positions of a withdrawn unit back into a gap. If the pass was finished, returns its
 // block, which the caller must take out of the ledger.
 [[nodiscard]] std::optional<Block> reopen_pass(Transaction& tx, i64 id, const Block& unit);
 

@@ -10,7 +10,7 @@
 
 namespace bydiv {
 
-// The failures on a stretch of work since anyone last made progress on it.
+// The failures on a piece, or on the leases cut from it, since anyone last made progress on it.
 struct Failures {
   int count = 0;
   std::vector<u64> devices;  // those that reported a fault, ascending
@@ -25,8 +25,8 @@ struct Piece {
   Block block;
   Failures failures;
   std::optional<i64> pass = {};  // the lattice pass that it has joined
-  // It has not been held against the ledger yet, which has too many rows among its exponents to do
-  // so in passing. No unit is cut from it before refine_piece().
+  // Set if what the ledger holds has not been taken out of it yet, because there are too many rows
+  // among its exponents to read at once. No unit is cut from it before refine_piece().
   bool rough = false;
 };
 
@@ -43,16 +43,17 @@ void add_joined_piece(Transaction& tx, const Job& job, Block block, const Failur
 
 void remove_piece(Transaction& tx, i64 id);
 
-// Adds what the job needs of the block as pieces, and records what is impossible as searched. It
-// takes bounded time: where the ledger has many rows, the block becomes a rough piece.
+// Adds what the job needs of the block as pieces, and records as searched the parts that cannot
+// hold a factor. It takes bounded time: where the ledger has many rows, the block becomes a rough
+// piece.
 void enqueue(Transaction& tx, const Job& job, const Block& block);
 
 // Replaces a rough piece by what the job needs of it or, if it is larger than a window, by two
 // rough ones.
 void refine_piece(Transaction& tx, const Job& job, const Piece& piece);
 
-// Refines a few rough pieces of active jobs. Their samples can miss the exponents that are least
-// deep, so a job should not wait with them until their turn has come.
+// Refines a few rough pieces of active jobs. A rough piece's place in the queue comes from a
+// sample, which can miss its least deep exponents. So it is refined ahead of its turn.
 void refine_some_pieces(Transaction& tx);
 
 // The first of the job's ready pieces, in the order of searching, that `suits` accepts.

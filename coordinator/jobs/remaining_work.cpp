@@ -28,8 +28,9 @@ void sort_by_size(const Block& block, u64 largest_exponent, Sorted& sorted) {
   if (above) sorted.impossible.push_back(std::move(*above));
 }
 
-// The exponents that have a candidate in a range of divisors are an interval for each k. Those of
-// the first few k lie far apart if the range is narrow, and above that of k = 1 there is none.
+// Sorts out the exponents that have no candidate in a range of divisors. For each k, the exponents
+// that put it into the range are an interval. The intervals of the first few k lie far apart if the
+// range is narrow, and above that of k = 1 there is none.
 Sorted sort_out_without_k(const Block& block) {
   if (!block.form.has_k() || block.range.axis == Range::Axis::kK) return {{block}, {}};
   const auto [low, high] = block.range.span;
@@ -59,7 +60,7 @@ Sorted sort_out_without_k(const Block& block) {
   return sorted;
 }
 
-// The smallest exponents have no factor beyond some point of the range.
+// Sorts out the divisors that are too large to be proper factors, as happens for small exponents.
 void sort_out_too_large(const Block& block, Sorted& sorted) {
   if (!block.form.has_k()) {  // the stepper takes all its exponents together
     return sort_by_size(block, block.exponents.span.last, sorted);

@@ -69,7 +69,7 @@ void require_exponents_of(Form form, std::span<const u64> exponents) {
   }
 }
 
-// One exponent is one job, whether it came as a list or not.
+// Checks the exponents. A list of one becomes a plain exponent, so that both give the same job.
 void settle_exponents(JobSpec& spec, const ExponentSet& list) {
   Exponents& exponents = spec.block.exponents;
   if (exponents.selection == Exponents::Selection::kExceptListed || !exponents.listed.empty() ||
@@ -150,7 +150,7 @@ i64 Submission::enter(Transaction& tx) const {
                  {.job = job.id});
   for_each_part([&](const Block& part) { enqueue(tx, job, part); });
   if (job.spec.is_campaign()) {
-    // Its progress is counted from the depths at which it found its exponents.
+    // A campaign's total is only the work above the depths that its exponents have at submission.
     tx.db.run(
         "UPDATE job SET (cost, k, ghz_days) = (SELECT total(cost), total(k), total(ghz_days) "
         "FROM piece WHERE job_id = ?1) WHERE id = ?1 AND EXISTS (SELECT 1 FROM piece "

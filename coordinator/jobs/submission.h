@@ -22,7 +22,7 @@ class Submission {
   // The job that enter() would add.
   [[nodiscard]] Job as_new_job(Connection& db) const;
 
-  // What is left of that job, or of the same one that has been entered.
+  // The work that `job` has left. It is either as_new_job(), or the stored job of find_same().
   [[nodiscard]] Forecast forecast(Connection& db, const Job& job) const;
 
  private:

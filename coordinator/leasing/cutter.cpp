@@ -9,7 +9,7 @@
 namespace bydiv {
 namespace {
 
-// One piece being taken apart.
+// Cuts one unit for a device from the start of a piece, and queues the rest as pieces again.
 class Cutting {
  public:
   Cutting(Transaction& tx, const Job& job, const Session& session, Piece piece)
@@ -85,8 +85,9 @@ class Cutting {
     return {};
   }
 
-  // A unit of another job that the device still holds may be that job's last, and its audit would
-  // wait behind this one. So this one is short, but outlasts the 2 s that a worker fetches ahead.
+  // The device time to cut the unit to. If the device still holds a unit of another job, that may
+  // be the job's last, and its audit would wait behind this unit. So this one is short, but
+  // outlasts the 2 s that a worker fetches ahead.
   Seconds unit_time() {
     constexpr Seconds kFirstUnitOfTurn{4};
     const bool turns = tx_.db.exists(
@@ -106,7 +107,7 @@ class Cutting {
     if (block) kept_.push_back(std::move(*block));
   }
 
-  // The piece gives way to these blocks and those kept.
+  // Removes the piece, and queues these blocks and those passed to keep() in its place.
   CutResult replace(const std::vector<Block>& blocks) {
     remove_piece(tx_, piece_.id);
     for (const Block& block : blocks) add_piece(tx_, job_, block, piece_.failures);
@@ -114,7 +115,8 @@ class Cutting {
     return {};
   }
 
-  // A sweep of a lower level is about to end many of these exponents.
+  // Whether the job has leased a lower level of these exponents. The factors found there will end
+  // many of them, so this level waits.
   bool waits_for_lower_level(const Block& head) {
     return job_.spec.ends_after_factor() &&
            tx_.db.exists(

@@ -8,7 +8,7 @@
 
 namespace bydiv {
 
-// With neither, the job's pieces have been refined: call again.
+// If it has no lease and is not blocked, the job's pieces have been split or trimmed: call again.
 struct CutResult {
   std::optional<Lease> lease = {};  // not yet stored
   bool blocked = false;             // the job has nothing for this device now

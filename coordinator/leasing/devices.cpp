@@ -154,7 +154,7 @@ void record_work(Transaction& tx, Session& session, const Amount& amount, Second
   const double ratio = std::clamp(amount.cost / busy.count() / session.speed, 1e-3, 1e3);
   session.speed = std::clamp(session.speed * std::pow(ratio, weight), kMinSpeed, kMaxSpeed);
   tx.db.run("UPDATE session SET speed = ? WHERE id = ?", session.speed, session.id);
-  // The other rates follow the kind of work that it does now.
+  // The rates in k and in GHz-days depend on the kind of work, so they come from this report.
   const double per_cost = session.speed / amount.cost;
   tx.db.run(
       "UPDATE device SET last_seen = ?, speed = ?, k_rate = ?, ghz_days_rate = ? WHERE id = ?",

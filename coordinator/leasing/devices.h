@@ -14,7 +14,7 @@ struct Session {
   i64 id = 0;
   i64 device = 0;
   double speed = 0;
-  double other_speed_ratio = 0;  // of its other arithmetic to its usual one
+  double other_speed_ratio = 0;  // its speed with the other arithmetic, over its usual speed
   Seconds expires_at{};
   std::string worker;
   bool proven = false;  // the device has been shown good at least once

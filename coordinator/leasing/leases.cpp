@@ -181,7 +181,7 @@ ClosedLeases trim_leases(Transaction& tx, const Job& job, const std::vector<Hit>
       lease.wanted_last = wanted->range.span.last;
       update_lease(tx.db, lease);
     } else {
-      // Without a prefix the whole unit is handed back, and trim_pieces() drops it.
+      // If nothing is searched yet, the whole unit is handed back, and trim_pieces() drops it.
       lease.wanted_last = lease.searched_last.value_or(lease.wanted_last);
       closed.push_back(close_lease(tx, lease));
     }

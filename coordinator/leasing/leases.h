@@ -28,11 +28,11 @@ struct Lease {
   u256 wanted_last = 0;
   u64 slices = 0;
 
-  // Of the searched prefix.
+  // The counts and the evidence from the searched part.
   i64 witness_count = 0;
   i64 factor_count = 0;
   i64 seen = 0;         // counted_witnesses()
-  double expected = 0;  // the least that their mean can be
+  double expected = 0;  // a lower bound on the mean of `seen`
   int kept_bits = kNoWitnesses;
   Findings kept;  // witnesses only
 
@@ -41,12 +41,13 @@ struct Lease {
   Interval<u256> slice{};
   Findings slice_findings;
 
-  // The positions still to be searched, and the tidy blocks before and in them.
+  // wanted() gives the positions still to be searched, and wanted_block() the tidy block of those.
+  // searched_block() is the searched part.
   [[nodiscard]] std::optional<Interval<u256>> wanted() const;
   [[nodiscard]] std::optional<Block> searched_block() const;
   [[nodiscard]] std::optional<Block> wanted_block() const;
 
-  // The searched prefix as a unit, if it holds an exponent.
+  // The searched part as a unit, if it holds an exponent.
   [[nodiscard]] std::optional<Unit> as_unit() const;
 };
 
@@ -80,12 +81,12 @@ enum class Closing {
 struct [[nodiscard]] ClosedLease {
   Lease lease;
   Closing closing = Closing::kPlain;
-  std::optional<i64> unit = {};  // the finished unit that its searched prefix has become
+  std::optional<i64> unit = {};  // the finished unit that its searched part has become
   bool finished_pass = false;
 };
 using ClosedLeases = std::vector<ClosedLease>;
 
-// The searched prefix becomes a finished unit, and the rest goes back to the job as a piece.
+// The searched part becomes a finished unit, and the rest goes back to the job as a piece.
 ClosedLease close_lease(Transaction& tx, const Lease& lease, Closing closing = Closing::kPlain,
                         const std::string& error = "");
 
@@ -96,7 +97,7 @@ ClosedLease close_lease(Transaction& tx, const Lease& lease, Closing closing = C
 void return_work(Transaction& tx, const Lease& lease, const Block& part,
                  const Failures& failures = {});
 
-// Shortens the job's leases of one exponent to what these factors leave of them.
+// Shortens the job's leases of one exponent to the part that is still wanted after these factors.
 [[nodiscard]] ClosedLeases trim_leases(Transaction& tx, const Job& job,
                                        const std::vector<Hit>& factors);
 

@@ -27,7 +27,8 @@ bool is_cleared(Connection& db, const Unit& unit) {
          db.exists("SELECT 1 FROM device WHERE id = ? AND good_unit >= ?", unit.device, unit.id);
 }
 
-// Leaves the witnesses of a stricter level, which are again all that the unit has at that level.
+// Keeps only the witnesses of a stricter level. The unit still has every witness of that level, so
+// they remain evidence.
 void thin_witnesses(Unit& unit, int kept_bits) {
   if (kept_bits == unit.kept_bits) return;
   unit.kept_bits = kept_bits;
@@ -67,7 +68,8 @@ std::optional<Unit> merged_unit(Connection& db, Unit a, Unit b) {
   return a;
 }
 
-// Returns whether the job's aged unit just before this one, or just after it, has joined it.
+// Merges the unit with the job's aged unit just before it or just after it. Returns whether it
+// could.
 bool merge_with_neighbour(Connection& db, Unit& unit) {
   for (const char* const sql :
        {"SELECT id FROM unit WHERE aged AND job_id = ? AND (exponent_first, range_first) < (?, ?) "

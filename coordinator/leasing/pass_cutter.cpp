@@ -36,13 +36,14 @@ Block range_through(const Block& block, const u256& last) {
   return piece(block, Cut::kRange, {block.range.span.first, last});
 }
 
-// The choices for one job and one device.
+// Chooses between a pass and the ladder, and how much range each takes, for one job and device.
 class Router {
  public:
   Router(Transaction& tx, const Job& job, const Capacity& capacity)
       : tx_(tx), job_(job), capacity_(capacity), by_name_(job.spec.method == Method::kLattice) {}
 
-  // A pass that holds the start of the block is joined. One that begins later ends the route there.
+  // If a pass that is worth joining holds the start of the block, routes to it. If one begins
+  // further up, the route ends below it.
   [[nodiscard]] Route up_to_other_passes(const Block& block) const {
     Route route{block};
     for (Pass& pass : passes_meeting(tx_.db, job_, block)) {

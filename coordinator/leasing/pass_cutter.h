@@ -21,8 +21,9 @@ struct Route {
 [[nodiscard]] Route choose_route(Transaction& tx, const Job& job, const Session& session,
                                  const Capacity& capacity, const Block& block);
 
-// Queues the block of a route by the lattice as a piece of its pass. Returns the pass's next unit,
-// unless all of it is leased or the device does not know the lattice. The lease is not yet stored.
+// For a route by the lattice: opens its pass if there is none, and joins the job to it. Returns the
+// pass's next unit, unless all of it is leased or the device does not know the lattice. The lease
+// is not yet stored.
 [[nodiscard]] std::optional<Lease> lease_from_pass(Transaction& tx, const Job& job,
                                                    const Session& session, const Capacity& capacity,
                                                    const Route& route, const Failures& failures);

@@ -38,7 +38,7 @@ void advance(Transaction& tx, Lease& lease, Session& holder, const Tally& tally,
   record_work(tx, holder, tally.amount, busy);
 }
 
-// The device is alive and working, which keeps the units that it has queued too.
+// Extends the lease and the others that the device holds, since a report shows it to be working.
 void renew(Transaction& tx, Lease& lease, const Session& holder, const Report& report) {
   const auto rest = lease.wanted_block();
   const Seconds due = tx.now + Seconds(rest ? cost(*rest, lease.task.method) / holder.speed : 0);

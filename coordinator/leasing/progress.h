@@ -13,7 +13,8 @@ namespace bydiv {
 [[nodiscard]] ClosedLeases enter_progress(Transaction& tx, Lease& lease, Session& holder,
                                           const Report& report, const std::optional<Tally>& tally);
 
-// Takes what these factors call off out of the job's leases and pieces.
+// If the job ends an exponent at a factor, removes the work above these factors from its leases and
+// pieces.
 [[nodiscard]] ClosedLeases call_off_above(Transaction& tx, i64 job,
                                           const std::vector<Hit>& factors);
 

@@ -1,4 +1,5 @@
-// The arithmetic on a report. It needs no database, and runs before the writer's turn is taken.
+// The arithmetic on a report. It needs no database, and runs before the transaction, so that it
+// delays no other writer.
 #pragma once
 
 #include <optional>
@@ -35,7 +36,7 @@ struct CheckedReport {
 // The worker's own words on a failure, shortened and escaped.
 [[nodiscard]] std::string shown_error(const Report& report);
 
-// Requires findings that have been verified.
+// What searching `positions` adds to the lease. The findings must have been verified.
 [[nodiscard]] Tally tally_of(const Lease& lease, Interval<u256> positions,
                              const Findings& findings);
 

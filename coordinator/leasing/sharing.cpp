@@ -15,7 +15,8 @@ std::optional<ClosedLeases> share_out(Transaction& tx, Lease& lease, const Sessi
   // The holder's lead is negative if it has another unit to finish first.
   const double lead = left - holder.speed * wait.count();
   const Seconds together{(left - lead) / (holder.speed + idle.speed)};
-  // A holder learns of a new end only at its next report, so it is not left with a crumb.
+  // A holder learns of a new end only at its next report, so if very little would be left to it,
+  // all of the lease is taken.
   const bool take_all = alone <= together + kMinGain;
   if (wait - (take_all ? alone : together) < std::max(kMinGain, wait * kMinGainShare))
     return std::nullopt;

@@ -42,7 +42,7 @@ struct SetAsideUnit {
   std::string last_error;
 };
 
-// Not those of cancelled jobs, which wait for nobody.
+// The pieces that are set aside, except those of cancelled jobs.
 [[nodiscard]] std::vector<SetAsideUnit> set_aside_units(Connection& db, i64 limit);
 
 struct Event {

@@ -57,7 +57,8 @@ Head choose_head(const Task& task, const Capacity& capacity) {
 }
 
 u256 choose_range_last(const Task& task, const Capacity& capacity) {
-  // Every such unit prepares its exponents anew. A budget below that would buy one position a unit.
+  // Each unit pays to prepare its exponents. The budget is at least twice that cost, or else every
+  // unit would hold a single position.
   const u256 first = task.block.range.span.first;
   Budget budget = capacity.budget();
   budget.cost =

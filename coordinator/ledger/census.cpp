@@ -85,7 +85,7 @@ class ProfileTree {
     first_child_ = nodes_.size();
   }
 
-  // Moves a holder of the current range on from its node.
+  // Appends the current range to the profile at `node`, and sets `node` to the result.
   void extend(size_t& node) {
     if (nodes_[node].latest_child < first_child_) {
       nodes_[node].latest_child = nodes_.size();

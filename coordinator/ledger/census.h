@@ -28,8 +28,9 @@ struct CoveredRange {
 // joined, so that equal coverage gives the same profile however the ledger has cut it up.
 using Profile = std::vector<CoveredRange>;
 
-// Exponents are told apart one by one only where the rows name them, or where that costs no more.
-// So a span of any width needs no more room than its rows do.
+// The profile of every exponent of a block. An exponent is "named", and has an entry of its own, if
+// a row singles it out or if listing all of them costs little. The others are described in bands,
+// so a span of any width needs no more room than its rows do.
 struct Census {
   struct Band {
     Interval<u64> span;
@@ -47,7 +48,8 @@ struct Census {
 // The rows may reach beyond the block. Its range plays no part.
 [[nodiscard]] Census take_census(const Block& block, const std::vector<Coverage>& rows);
 
-// The block's exponents in a span, without some that ascend. The span lies inside the block's.
+// The block narrowed to `span`, without the `dropped` exponents, which ascend. The span lies inside
+// the block's.
 [[nodiscard]] std::optional<Block> span_without(const Block& block, Interval<u64> span,
                                                 const std::vector<u64>& dropped);
 
@@ -57,7 +59,7 @@ struct CensusGroup {
   size_t profile = 0;
 };
 
-// Every exponent of the block is in exactly one.
+// Groups the block's exponents by profile. Each is in exactly one group.
 [[nodiscard]] std::vector<CensusGroup> groups_of(const Census& census, const Block& block);
 
 }  // namespace bydiv

@@ -18,8 +18,8 @@ void require_true(Form form, u64 exponent, const std::string& divisor) {
   if (const auto message = why_false(form, exponent, divisor)) throw Refused(*message);
 }
 
-// A damaged divisor may have left the block's range, but its row still has the size of the true
-// one.
+// Checks the stored factors whose bit length fits the block but whose value lies outside it. Damage
+// can move a divisor out of the range, while its `bits` column keeps the true length.
 void check_rows_of_another_size(Connection& db, const Block& block, Interval<u64> exponents) {
   const Interval<u256> hull = divisor_hull(block);
   Query rows = db.query(

@@ -23,7 +23,7 @@ struct FactorOrigin {
 void for_each_factor_length(Connection& db, const Block& block, const FactorOrigin& origin,
                             const std::function<void(u64, int)>& visit);
 
-// Ascending, each once.
+// The block's exponents that have a factor: ascending, each once.
 [[nodiscard]] std::vector<u64> factored_exponents(Connection& db, const Block& block,
                                                   const FactorOrigin& origin = {});
 

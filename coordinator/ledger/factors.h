@@ -19,8 +19,8 @@ struct Provenance {
   Form form = {};
 };
 
-// The values of the table's `form` column that belong to a form, for "form BETWEEN ? AND ?". The
-// factors of composite blocks take in those of prime exponents.
+// The values of the table's `form` column that belong to a form, for "form BETWEEN ? AND ?". For
+// kComposite they include those of prime exponents.
 [[nodiscard]] inline Interval<Form> stored_forms(Form form) { return {form.family(), form}; }
 
 // Stores factors that check_factor() has passed, as one batch, and returns how many were new.
@@ -49,7 +49,8 @@ struct FactorFilter {
 // is prime, the form 2kp + 1. Unlike in_block(), it tests no primality.
 [[nodiscard]] bool holds(const Block& block, const Hit& hit);
 
-// The findings that the block holds(), and two ascending sets of findings as one.
+// findings_in() keeps the hits that the block holds(). unite() merges two sets of ascending
+// findings, without repeats.
 [[nodiscard]] Findings findings_in(const Block& block, const Findings& findings);
 [[nodiscard]] Findings unite(const Findings& a, const Findings& b);
 

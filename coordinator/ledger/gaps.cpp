@@ -11,10 +11,11 @@
 namespace bydiv {
 namespace {
 
-// A span of up to this many exponents gets a block for each step of a staircase.
+// A row on the other axis ends at a different position for each exponent: a staircase. In a span of
+// up to this many exponents, each step gets an exact block of its own.
 constexpr size_t kMostExactSteps = 256;
-// Otherwise a block may repeat this many candidates, which cost what a unit's overhead does, or
-// this share of its own.
+// Otherwise steps share a block, which may search again this many covered candidates, which cost
+// what a unit's overhead does, or this share of its own.
 constexpr double kCandidatesRepeated = 1 << 22;
 constexpr double kShareRepeated = 0.01;
 // Under a staircase, a band is cut into parts that are this many times narrower than their
@@ -34,7 +35,7 @@ double total_size(const Intervals& intervals) {
   return size;
 }
 
-// Collects who has which gap, and makes blocks of that.
+// Groups the exponents of a census by the gaps in their coverage, and makes blocks of each gap.
 class GapFinder {
  public:
   GapFinder(const Block& block, const Census& census) : block_(block), census_(census) {}
@@ -58,7 +59,7 @@ class GapFinder {
   }
 
  private:
-  // Those who have one gap.
+  // The exponents that have the same gap.
   struct Holders {
     std::vector<u64> named;
     std::vector<Interval<u64>>
@@ -171,7 +172,8 @@ Intervals covered_ranges(const Profile& profile, const Range& window, Interval<u
                          Form form) {
   Intervals parts;
   for (auto entry = profile.begin(); entry != profile.end();) {
-    // Neighbours change their axis as one, or a sliver would open between them.
+    // Ranges that touch are joined before they are converted to the window's axis. Converted one by
+    // one, rounding would open a sliver between them.
     Range range = entry->range;
     for (++entry; entry != profile.end() && follows(range, entry->range); ++entry) {
       range.span.last = entry->range.span.last;

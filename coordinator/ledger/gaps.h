@@ -7,9 +7,9 @@
 
 namespace bydiv {
 
-// The parts of `window` that the profile covers for every exponent of the span, and the other
-// parts. They ascend. Both are exact for one exponent, and for a profile that lies on the window's
-// axis.
+// covered_ranges() gives the parts of `window` that the profile covers for every exponent of the
+// span, and open_ranges() the other parts. They ascend. Both are exact for one exponent, and for a
+// profile that lies on the window's axis.
 [[nodiscard]] std::vector<Interval<u256>> covered_ranges(const Profile& profile,
                                                          const Range& window, Interval<u64> span,
                                                          Form form);

@@ -19,7 +19,7 @@ List combined(const auto& operation, const List& a, const List& b) {
   return result;
 }
 
-// For this and the next, the two have one span.
+// This and in_first_only() require that `a` and `b` have the same span.
 Exponents in_both(const Exponents& a, const Exponents& b) {
   if (!is_list(a) && !is_list(b)) {
     return {a.span, Selection::kExceptListed, combined(std::ranges::set_union, a.listed, b.listed)};
@@ -138,7 +138,7 @@ std::optional<Block> without_exponents(const Block& block, std::vector<u64> drop
   return tidy({in_first_only(block.exponents, unwanted), block.range, block.form});
 }
 
-// With p, the k of a divisor falls and the divisor of a k rises.
+// As p grows, the k of a given divisor falls, and the divisor of a given k rises.
 std::optional<Range> inner_range(const Range& range, Range::Axis axis, Interval<u64> span,
                                  Form form) {
   if (range.axis == axis) return range;

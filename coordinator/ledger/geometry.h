@@ -13,9 +13,9 @@
 
 namespace bydiv {
 
-// The same work in the form that the rest of this file requires and returns: the span begins and
-// ends at exponents of the block, and a list is empty exactly if the selection is kAll. Nothing if
-// the block has no exponent.
+// The block in the normal form that the rest of this file requires and returns. In a tidy block,
+// the span begins and ends at exponents of the block, and a list is empty exactly if the selection
+// is kAll. Nothing if the block has no exponent.
 [[nodiscard]] std::optional<Block> tidy(Block block);
 
 // tidy(piece(block, cut, part)).
@@ -71,14 +71,16 @@ struct Halves {
 // `block` without some exponents, which ascend.
 [[nodiscard]] std::optional<Block> without_exponents(const Block& block, std::vector<u64> dropped);
 
-// For the exponents of `span`, a range on `axis` that lies inside `range`, or one that holds all of
-// it. Both are exact for one exponent, or if the axis is the same.
+// These convert `range` to `axis`, for the exponents of `span`. The inner range lies inside `range`
+// for each of them, and the outer one holds all of it for each. Both are exact for one exponent, or
+// if the axis is the same.
 [[nodiscard]] std::optional<Range> inner_range(const Range& range, Range::Axis axis,
                                                Interval<u64> span, Form form);
 [[nodiscard]] std::optional<Range> outer_range(const Range& range, Range::Axis axis,
                                                Interval<u64> span, Form form);
 
-// The part of `a` that `b` holds. Between axes, a part of it: see inner_range().
+// The part of `a` that `b` holds. If their axes differ, it may give less than that: see
+// inner_range().
 [[nodiscard]] std::optional<Block> overlap(const Block& a, const Block& b);
 
 // `a` without overlap(a, b), as disjoint blocks.

@@ -44,8 +44,8 @@ void remove_coverage(Connection& db, const Block& block, Source source = Source:
   return subtract_coverage(block, coverage_of(db, block));
 }
 
-// An exponent of the block's span up to which about so many rows begin, whatever their range. Rows
-// with long lists count for more than one.
+// The exponent at which to cut the block so that about `rows` rows, of any range, begin before the
+// cut. Rows with long lists count for more than one.
 [[nodiscard]] u64 last_exponent_within_rows(Connection& db, const Block& block, i64 rows);
 
 // Whether the ledger has at most `limit` rows among the block's exponents, whatever their range.

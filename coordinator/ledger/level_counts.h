@@ -21,7 +21,8 @@ struct LevelCounts {
   bool estimated = false;  // some span had too many primes to count them
   bool sampled = false;
 
-  // These add exponents that are not in the counts yet. The blocks span all divisors.
+  // These add the exponents of a window, or of a stratum by its sample. None may have been counted
+  // before. The blocks span all divisors.
   void add(Connection& db, const Block& window);
   void add_sample(Connection& db, const Stratum& stratum);
 };

@@ -15,8 +15,8 @@ struct WindowSize {
   std::optional<i64> factors = {};  // nothing if the caller does not read them
 };
 
-// The tidy block in two: leading exponents of that size, at least one, and the rest. It counts the
-// rows of every range, in the index alone.
+// Splits the tidy block into its first window, which has at least one exponent, and the rest. It
+// counts the rows of every range, in the index alone.
 [[nodiscard]] Halves split_off_window(Connection& db, const Block& block, WindowSize size = {});
 
 // Calls visit(window) until the block is through.

@@ -21,7 +21,8 @@ struct StoredAssignment {
 [[nodiscard]] std::optional<StoredAssignment> find_assignment(Connection& db,
                                                               const Assignment& work);
 
-// Gives the line this job, and returns its number. A result that it has had before is not lost.
+// Gives the line this job, and returns its number. If an earlier job has finished the line, that
+// job is remembered, so that its result is not lost.
 i64 record_assignment(Connection& db, const Assignment& work, i64 job);
 
 // What a job has found for one of its lines.

@@ -16,8 +16,8 @@
 namespace bydiv {
 namespace {
 
-// A job for each line would leave a GPU waiting where lines are this short. In the units of cost.h:
-// about 0.3 s and 4 s of an H100.
+// Lines up to the first cost share a job of up to the second, since a job for each would leave a
+// GPU waiting. In the units of cost.h, they are about 0.3 s and 4 s of an H100.
 constexpr double kShortLineCost = 2e11;
 constexpr double kBatchCost = 3e12;
 
@@ -41,7 +41,8 @@ RequestedLine read_line(const v1::GimpsAssignment& message, const v1::JobSpec& r
   return {std::move(work), std::move(spec), priority};
 }
 
-// A line that was taken before goes on: the factor may be its own, and not yet reported.
+// Whether the line's number has a known factor, so that skip_factored leaves it out. A line that is
+// already stored is never left out: the factor may be its own, and not yet reported.
 bool is_skipped_as_factored(Connection& db, const Assignment& work) {
   const Block block = work.block();
   return work.form != Form::kFermat &&

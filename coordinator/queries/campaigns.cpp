@@ -39,7 +39,8 @@ Halves split_off_survivor_page(const Block& block) {
   return split_after(block, Cut::kExponents, u256{span.first} + static_cast<u64>(width));
 }
 
-// The exponents that a request for levels has left, up to the end of a job's part.
+// The exponents that a request for levels asks about: a job's, or the request's own. from() gives
+// those from a page token on, and for a job only up to the end of one part.
 class LevelSubject {
  public:
   LevelSubject(Connection& db, const v1::ListLevelsRequest& request) : db_(db) {

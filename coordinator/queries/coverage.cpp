@@ -24,7 +24,7 @@ struct CoveredRun {
 // Gathers the runs of one page, in ascending order.
 class RunCollector {
  public:
-  // The exponents of a list are runs of their own.
+  // With `join`, neighbours of equal coverage share a run. It is off for a list of exponents.
   explicit RunCollector(bool join) : join_(join) {}
 
   [[nodiscard]] const std::vector<CoveredRun>& runs() const { return runs_; }

@@ -16,7 +16,7 @@ namespace {
 constexpr int kFactorsPerPage = 10'000;
 constexpr int kFactorsReadPerPage = 200'000;
 
-// As text, since a factor may pass 2^256.
+// Selects the divisor and k as text, since a factor may pass 2^256.
 const std::string kSelectFactors =
     "SELECT exponent, ltrim(divisor, 'x0'), ltrim(k, 'x0'), bits, found_at, worker, job_id, "
     "job_id IS NULL OR EXISTS (SELECT 1 FROM imported_too AS too "
@@ -67,7 +67,7 @@ class FactorListing {
   FactorListing(Connection& db, const v1::ListFactorsRequest& request,
                 v1::ListFactorsResponse& page)
       : db_(db), request_(request), page_(page), form_(from_proto(request.form())) {
-    if (form_ == Form::kMersenne) form_ = Form::kComposite;  // which takes in both
+    if (form_ == Form::kMersenne) form_ = Form::kComposite;  // to list composite exponents too
   }
 
   // Adds the factors of the exponents, or only those that are also in `among`, which ascends. False

@@ -34,7 +34,7 @@ std::optional<std::string> worker_of(const Request& request) {
   return request.has_worker() ? std::optional(request.worker()) : std::nullopt;
 }
 
-// Out to the periods in which the history of that age is kept.
+// Rounds the ends outward to whole hours or, where the history is only kept by day, whole days.
 TimeWindow widened(const TimeWindow& window, Seconds now) {
   const auto grain = [&](Seconds time) {
     const bool old = time < Seconds(period_start(now, kSecondsInDay) - kAgeOfDailyHistory);

@@ -133,7 +133,8 @@ void import_results(Scheduler& scheduler, const v1::ImportRequest& request,
   }
   std::vector<WideHit> wide_hits;
   for (const v1::WideFactor& message : request.wide_factors()) {
-    // One that a range can hold goes the way of the others, to be held against the ledger.
+    // One below 2^256 can lie in a searched range, so it is checked against the ledger like the
+    // narrow ones.
     WideHit hit = checked_wide_hit(message, form);
     if (fits_u256(hit.divisor)) {
       hits.push_back({hit.exponent, from_big(hit.divisor)});
@@ -144,7 +145,7 @@ void import_results(Scheduler& scheduler, const v1::ImportRequest& request,
   std::vector<TrustedRange> ranges;
   for (const auto& message : request.ranges()) ranges.push_back(checked_range(message, form));
 
-  // Tested here, where no other writer waits for it.
+  // The exponents are tested for primality before the transaction, so that no other writer waits.
   const Provenance provenance{.found_at = scheduler.now(),
                               .worker = kImportWorker,
                               .prime_exponents = std::ranges::all_of(

@@ -36,7 +36,8 @@ void summarize_jobs(Connection& db, v1::GetOverviewResponse& overview) {
                      JobState::kDone, JobState::kCancelled, kEndedJobs));
 }
 
-// No finer than the periods into which thin_activity() has merged work of that age.
+// The seconds between the points of a chart: no finer than the periods into which thin_activity()
+// has merged work of that age.
 i64 chart_step(i64 seconds) {
   constexpr i64 kAnHour = 3600;
   constexpr i64 kADay = 24 * kAnHour;

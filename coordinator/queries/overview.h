@@ -11,7 +11,7 @@ class GetOverviewResponse;
 class GetThroughputResponse;
 }  // namespace v1
 
-// All but the storage error, which is not in the database.
+// Fills in all but the storage error, which is not in the database.
 void make_overview(Connection& db, Seconds now, v1::GetOverviewResponse& overview);
 
 void chart_throughput(Connection& db, Seconds now, u32 seconds, v1::GetThroughputResponse& chart);

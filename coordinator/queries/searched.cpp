@@ -56,7 +56,7 @@ Levels whole_levels(const std::vector<Range>& ranges, u64 exponent, Form form) {
     Interval<u256> k = *span;
     while (++span != spans.end() && span->first <= k.last + 1)
       k.last = std::max(k.last, span->last);
-    // Between the nearest divisors that were not searched.
+    // The whole levels are those between the nearest unsearched candidates on either side.
     const u256 above = form.divisor(k.last + 1, exponent);
     whole |= levels_between(k.first == 1 ? 1 : bit_length(form.divisor(k.first - 1, exponent)),
                             above == kMaxU256 ? kMaxDivisorBits : bit_length(above) - 1);
@@ -114,7 +114,8 @@ class SearchedPage {
     return response;
   }
 
-  // A run counts its factors, so the ledger is not asked about much more than the page will hold.
+  // The coverage at the start of the span. Listing a run counts all its factors, which is slow for
+  // a wide one. So this asks about a narrow span, and widens it until something in it is searched.
   v1::ListCoverageResponse first_runs() {
     if (wanted_.selection == Exponents::Selection::kOnlyListed) return ask(list_coverage);
     const u64 room = span_.last - span_.first;

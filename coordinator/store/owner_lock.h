@@ -10,7 +10,7 @@ namespace bydiv {
 // What the owner of a database writes in its lock file, so that a command that finds the database
 // in use can tell the user what to do.
 struct Owner {
-  long process = 0;              // 0 if the owner wrote nothing, as release 0.1 does not
+  long process = 0;              // 0 if the owner wrote nothing, as in release 0.1
   std::string address = {};      // HOST:PORT; empty unless it takes calls
   std::string credentials = {};  // the file that an operator's calls need, if any
 };

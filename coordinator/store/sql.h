@@ -195,7 +195,8 @@ class Connection {
 
   std::optional<std::filesystem::file_time_type> frozen_at_;
   std::unique_ptr<SQLite::Database> database_;
-  // A text has several statements if it has been run inside a loop over its own rows.
+  // The prepared statements, by their SQL. One text has several if it has been run inside a loop
+  // over its own rows.
   std::map<std::string, std::vector<std::unique_ptr<Query::Prepared>>, std::less<>> statements_;
 };
 

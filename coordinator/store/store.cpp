@@ -28,7 +28,8 @@ void roll_back_if_open(Connection& db) {
   if (db.in_transaction()) db.run("ROLLBACK");
 }
 
-// Another user's sqlite3 shell leaves such files behind, and SQLite would not name them.
+// Throws InputError if the write-ahead log's files are not writable. Another user's sqlite3 shell
+// leaves such files behind, and SQLite's own error would not name them.
 void check_log_is_writable(const std::filesystem::path& database) {
   for (const std::string& file : {database.string() + "-wal", database.string() + "-shm"}) {
     if (access(file.c_str(), W_OK) == 0 || errno != EACCES) continue;
@@ -95,7 +96,8 @@ void Store::open_for_reading() {
   if (version < migrations().size()) read_upgraded_copy();
 }
 
-// A reader may not change the file, and an older bydiv may be at work on it.
+// Copies a database of an older schema, and migrates the copy. The file itself must stay as it is:
+// this is a reader, and an older bydiv may be at work on it.
 void Store::read_upgraded_copy() {
   auto copy = std::make_unique<Connection>("", Connection::Access::kReadWrite);
   with_reader([&](Connection& db) { copy->copy_from(db); });

@@ -32,9 +32,9 @@ struct Transaction {
   Seconds now;
   const Settings& settings;
   Random& random;
-  bool every_job = true;  // if not, only those in the temporary table own_job
+  bool every_job = true;  // if false, only jobs in the temporary table own_job are worked on
 
-  // Whom to wake after the commit.
+  // Set these to wake, after the commit, the calls that wait for work or for news of a job.
   bool work_changed = false;
   bool jobs_have_news = false;
 };

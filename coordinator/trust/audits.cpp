@@ -71,7 +71,8 @@ bool lacks_statistics(const Task& task) {
              kFewWitnesses;
 }
 
-// The window may hang over either end, so that every position has the same chance, `share`.
+// A random interval of `whole`. It is drawn as if it could hang over either end, so that every
+// position has the same chance, `share`.
 Interval<u256> random_window(Interval<u256> whole, double share, Random& random) {
   if (share >= 1) return whole;
   const double width = share / (1 - share);
@@ -85,13 +86,14 @@ Interval<u256> random_window(Interval<u256> whole, double share, Random& random)
   return {at(start), at(start + width)};
 }
 
-// Best is a fast enough device that has not searched the slice, then one that has, then any.
+// Whether this device should take the audit. The first choice is a fast enough device that has not
+// searched the slice, then one that has, then any.
 bool should_run(Transaction& tx, const Audit& audit, const Session& session) {
   if (!session.abilities.can_search(audit.task.block, audit.task.method)) return false;
   const Abilities needed = abilities_for(audit.task.block, audit.task.method);
   if (session.speed < audit.min_speed) return !other_device_online(tx, {}, audit.min_speed, needed);
   if (session.device != audit.first_device && session.device != audit.second_device) return true;
-  // By then the others have come for work, unless they are stuck.
+  // After this long any other device would have asked for work, so stop waiting for one.
   if (tx.now - audit.queued_at > tx.settings.lease + 2 * tx.settings.unit) return true;
   const std::vector<u64> involved{static_cast<u64>(audit.first_device),
                                   static_cast<u64>(audit.second_device.value_or(0))};
@@ -112,7 +114,8 @@ std::optional<i64> choose_audit(Transaction& tx, const Session& session) {
   return std::nullopt;
 }
 
-// Every stored hit has been verified, so a run that lacks one is wrong whatever the majority says.
+// The first hit that another run has and `run` lacks. Every stored hit has been verified, so a run
+// that lacks one is wrong whatever the majority says.
 std::optional<Hit> first_missed(const Findings& run, std::initializer_list<const Findings*> all) {
   for (const auto list : {&Findings::factors, &Findings::witnesses}) {
     for (const Findings* other : all) {

@@ -74,8 +74,8 @@ void add_hits_in_ledger(Connection& db, Form form, std::span<const Hit> hits,
   }
 }
 
-// The units of a lattice pass are records too, although the ledger gets nothing until the pass
-// ends.
+// Whether any of these exponents has a lattice unit or lease. A factor can disprove those too,
+// although the ledger shows nothing until the pass ends.
 bool has_lattice_records(Connection& db, Interval<u64> exponents) {
   static_assert(static_cast<int>(Method::kLattice) == 2,
                 "the index unit_of_lattice has this value");
@@ -85,7 +85,8 @@ bool has_lattice_records(Connection& db, Interval<u64> exponents) {
       exponents);
 }
 
-// The new ones among the ascending hits that a record of this form may hold.
+// Those of the ascending factors that are not stored yet, and may lie in work on record for this
+// form. Each of them may disprove that work.
 std::vector<Hit> suspicious_hits(Connection& db, Form form, std::span<const Hit> hits) {
   std::set<Hit> found;
   for (size_t start = 0; start < hits.size(); start += kFactorsAtOnce) {
@@ -143,7 +144,7 @@ std::vector<Block> rows_joined_to(const Hit& hit, std::vector<Coverage> rows, So
   return joined;
 }
 
-// What follows from the new factors of one transaction, once they are stored.
+// Withdraws the records that the new factors of one transaction disprove, once those are stored.
 class Disproof {
  public:
   explicit Disproof(Transaction& tx) : tx_(tx), withdrawal_(tx) {}
@@ -181,7 +182,8 @@ class Disproof {
     }
   }
 
-  // Returns whether any unit holds the hit.
+  // Convicts each unit that holds the factor and did not report it. Returns whether any unit holds
+  // it.
   bool judge_units(Form form, const Hit& hit) {
     constexpr char kNearHit[] = " WHERE form = ?1 AND exponent_first <= ?2 AND exponent_last >= ?2";
     // What an open lease has searched becomes a unit, to be judged with the others.

@@ -1,9 +1,9 @@
 // The rule that a true factor disproves any record of a range that holds it but was made without
 // it.
 //
-// The factor came first: the record is refused. A report is refused by missed_factor(), a closed
-// lease by check_closed_band(), and an import by accept_imported_factors().
-// The record came first: enter_factors() withdraws it.
+// If the factor is known first, the record is refused. A report is refused by missed_factor(), a
+// closed lease by check_closed_band(), and an import by accept_imported_factors(). If the record is
+// there first, enter_factors() withdraws it.
 #pragma once
 
 #include <optional>
@@ -27,8 +27,9 @@ i64 enter_factors(Transaction& tx, std::span<const Hit> factors, const Provenanc
 [[nodiscard]] std::optional<std::string> missed_factor(Connection& db, const Lease& lease,
                                                        const Tally& tally);
 
-// A band is a lease of many exponents that advances along the range. At every report it would have
-// the factors of all its exponents read again, so it is checked only once, as a finished unit.
+// Quarantines the device if the unit of a closed band lacks a known factor. A band is a lease of
+// many exponents that advances along the range. Checking it at every report would read the factors
+// of all its exponents each time, so it is checked only once, as a finished unit.
 void check_closed_band(Transaction& tx, const Lease& lease, i64 unit_id);
 
 // Notes that a range which is about to be imported comes with these factors, for `verify`. If a

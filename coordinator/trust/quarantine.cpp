@@ -15,8 +15,9 @@ namespace {
 // kWatchedLoss of its witnesses. A device that does so gathers this much with a chance of e^-20.
 constexpr double kCreditForCheckpoint = 20;
 
-// The fault may have begun just before a checkpoint, so each one clears only the units up to the
-// checkpoint before it.
+// Adds to the device's credit. With enough, it passes a checkpoint, which puts its earlier units
+// beyond a quarantine's reach. A fault may have begun just before a checkpoint, so each one clears
+// only the units up to the checkpoint before it.
 void add_credit(Transaction& tx, i64 device, double credit) {
   tx.db.run("UPDATE device SET credit = credit + ? WHERE id = ?", credit, device);
   tx.db.run(
@@ -26,7 +27,7 @@ void add_credit(Transaction& tx, i64 device, double credit) {
       device, kCreditForCheckpoint);
 }
 
-// Returns the number of units.
+// Withdraws the device's units with ids above `after`, and returns how many there were.
 size_t take_back_units(Transaction& tx, i64 device, i64 after) {
   const auto ids =
       tx.db.column<i64>("SELECT id FROM unit WHERE device_id = ? AND id > ?", device, after);

@@ -25,8 +25,9 @@ void quarantine_suspects(Transaction& tx);
 void quarantine(Transaction& tx, i64 device, const std::string& reason,
                 std::optional<i64> bad_unit = {});
 
-// For a device's id or a worker's name; returns how many devices were quarantined. They count as
-// new. Throws NotFound if no device has that name.
+// Lifts the quarantine of the device with this id, or of all devices of the worker with this name,
+// and returns how many it lifted. Each is audited like a new device afterwards. Throws NotFound if
+// no device has that name.
 i64 lift_quarantine(Transaction& tx, const std::string& name);
 
 }  // namespace bydiv

@@ -59,8 +59,9 @@ void add_pending_work(Connection& db, const Job& job, const Block& block,
   }
 }
 
-// Gaps and the job's rules are exact for one exponent, so what is in doubt is halved until it is
-// one.
+// Throws a Flaw if the job needs a part of the window that is neither in the ledger nor queued nor
+// leased. Gaps and the job's rules are exact only for one exponent, so a doubtful block is halved
+// until it has just one.
 void check_settled(Connection& db, Connection& ledger, const Job& job, const Block& window) {
   constexpr WindowSize kFactorWindow{INT64_MAX, 1 << 18};
   std::vector<Coverage> rows = settled_rows(ledger, job, window);

@@ -60,7 +60,7 @@ void Withdrawal::withdraw(const Block& block, Source source, std::optional<i64> 
   tx_.work_changed = tx_.jobs_have_news = true;
 }
 
-// No index finds the jobs that meet a block.
+// Every job, read once: no index finds the jobs that meet a block.
 const std::vector<Withdrawal::JobOutline>& Withdrawal::jobs() {
   if (jobs_) return *jobs_;
   std::vector<JobOutline> all;

@@ -30,7 +30,8 @@ std::optional<std::string> parameter(const Parameters& given, const std::string&
                              {{" ", ""}, {"\u00a0", ""}, {"\u2009", ""}, {"\u202f", ""}});
 }
 
-// Also takes 66,362,159 and 66.362.159, but not 11,23.
+// As parse_number(), but also takes digits in groups of three: 66,362,159 and 66.362.159, but not
+// 11,23.
 u64 grouped_number(std::string_view text, std::string_view what, u64 max = kMaxU64) {
   const std::vector<std::string> groups = absl::StrSplit(std::string(text), absl::ByAnyChar(",.'"));
   const bool grouped = groups[0].size() <= 3 && std::ranges::all_of(groups, all_digits) &&

@@ -14,7 +14,7 @@ namespace bydiv {
 // What was typed into the look-up.
 struct LookUp {
   v1::GetExponentRequest request;
-  // Set in its place for a Fermat number such as F12, whose factors lie at many exponents.
+  // Set instead of `request` for a Fermat number such as F12, whose factors lie at many exponents.
   std::string fermat_number;
 };
 [[nodiscard]] LookUp look_up_request(const HttpRequest::Parameters& given);

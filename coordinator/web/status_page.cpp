@@ -24,8 +24,8 @@ std::string presented_token(const std::string& header) {
   return pair.substr(pair.find(':') + 1);
 }
 
-// A web site can point its own name at 127.0.0.1, and its scripts could then read the page. Their
-// requests would still carry that name as the host.
+// Whether a Host header names this machine. A web site can point its own name at 127.0.0.1, and its
+// scripts could then read the page. Their requests would still carry that name as the host.
 bool names_loopback(const std::string& host) {
   if (host.starts_with('[')) return is_loopback_host(host.substr(1, host.find(']') - 1));
   return host.empty() || is_loopback_host(host.substr(0, host.find(':')));

@@ -21,7 +21,8 @@
 namespace bydiv {
 namespace {
 
-// Each of the database's readers holds two, and a backup some more.
+// File descriptors that connections may not take. Each of the database's readers holds two, and a
+// backup some more.
 constexpr rlim_t kReservedDescriptors = 64;
 constexpr Seconds kPauseInShortage{0.05};
 constexpr std::chrono::minutes kShortageWarningPeriod{1};

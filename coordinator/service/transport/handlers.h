@@ -90,7 +90,8 @@ class Upload final : public Call {
     }));
   }
 
-  // A broken stream ends like a whole one, but nothing can be sent on it.
+  // Read() ends in the same way for a broken stream as for a whole one. Sending the metadata tells
+  // them apart, since it fails on a broken one.
   void complete() {
     reader_.SendInitialMetadata(then([this](bool sent) {
       work([this, sent] {

@@ -9,7 +9,8 @@
 namespace bydiv {
 namespace {
 
-// gRPC starts threads of its own at any time, and does not cope with being refused one.
+// A pool takes only a small share of the limit, because gRPC starts threads of its own at any time,
+// and does not cope with being refused one.
 size_t share_of_thread_limit() {
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_NPROC, &limit);
