@@ -33,8 +33,9 @@ class OperatorClient {
   [[nodiscard]] v1::SubmitResponse dry_run(const Work& work) const {
     return send_job(work, 0, true);
   }
-  // With the devices of every page. kQueued gives the queue and its first jobs, and kAll every job
-  // too. With kNone, its time does not grow with the number of jobs.
+  // Which jobs status() lists. It always gathers the devices of every page. kQueued gives the queue
+  // and its first jobs, and kAll every job too. With kNone, its time does not grow with the number
+  // of jobs.
   enum class Jobs { kAll, kQueued, kNone };
   [[nodiscard]] v1::GetStatusResponse status(Jobs jobs = Jobs::kAll) const;
   [[nodiscard]] v1::WatchJobResponse watch(const v1::WatchJobRequest& request) const;
@@ -52,8 +53,8 @@ class OperatorClient {
   void backup(const std::function<void(std::string_view bytes)>& write) const;
 
   // A coordinator of release 0.1 ignores the fields that it does not know, and would do other work
-  // or answer another question. These throw InputError if it is one; the second asks only if the
-  // block or the method is new since then.
+  // or answer another question. These throw InputError if it is one; the second checks only if the
+  // block or the method needs more than that release knows.
   void require_newer_than_0_1(std::string_view feature) const;
   void require_knowledge_of(const Block& block, std::optional<Method> method = {}) const;
 

@@ -17,8 +17,8 @@ constexpr Seconds kSliceGrace{1.2};
 constexpr Seconds kReportGrace{2};
 constexpr Seconds kSignOffGrace{0.6};
 
-// The destructors of statics would run under the feet of a thread that is still in the engine, or
-// wait for a hung GPU. Exit handlers run last in, first out.
+// Makes exit() skip the destructors of statics. They would free what a thread that is still in the
+// engine uses, or wait for a hung GPU. Exit handlers run last in, first out, so this one is first.
 void skip_teardown_at_exit() {
   on_exit(
       [](int status, void* /*unused*/) {

@@ -1,4 +1,4 @@
-// One device's share of a worker. Three threads meet in a LeaseBook, so that the device never waits
+// One device's share of a worker. Three threads share a LeaseBook, so that the device never waits
 // for the network: one searches, one fetches leases ahead, and one reports. The caller's thread
 // watches over them.
 #pragma once
@@ -73,7 +73,7 @@ class DeviceWorker : public std::enable_shared_from_this<DeviceWorker> {
   i64 searched_lease_ = 0;
   bool drained_ = false;
   bool stopping_ = false;
-  bool released_ = false;  // after the searcher has stopped: only reports are left
+  bool released_ = false;  // the searcher has stopped, and only reports are left to send
   bool searcher_done_ = false;
   bool fetcher_done_ = false;
   bool reporter_done_ = false;

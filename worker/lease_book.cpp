@@ -6,7 +6,8 @@
 namespace bydiv::worker {
 namespace {
 
-// This many go out at once, so that the coordinator checks them while the device finds more.
+// This many hits are reported without delay, so that the coordinator checks them while the device
+// finds more.
 constexpr size_t kHitsWorthAReport = 20'000;
 // A report takes no further step past this, which keeps it far below the protocol's limit.
 constexpr size_t kHitsInAFullReport = 100'000;
@@ -117,7 +118,7 @@ void LeaseBook::fail(i64 id, std::string error, Report::Ending ending) {
 }
 
 std::optional<Report> LeaseBook::take_report(Due due) {
-  // What cannot wait goes first: it renews the other leases too.
+  // An urgent report goes first, since it renews the other leases too.
   auto entry = std::ranges::find_if(entries_,
                                     [](const Entry& e) { return e.must_report(Due::kUrgentOnly); });
   if (entry == entries_.end()) {

@@ -24,13 +24,15 @@ struct WorkLeft {
 
 class LeaseBook {
  public:
-  // What is due beside the reports that never wait.
+  // Which reports are due: only the urgent ones, such as that of a finished lease; also those with
+  // a factor; or any, to keep the leases alive.
   enum class Due { kUrgentOnly, kFactors, kHeartbeat };
   struct Schedule {
     Due due;
     Seconds until_more_is_due;
   };
-  // For a device whose last report went out `quiet` ago, and that should report every `interval`.
+  // What is due for a device whose last report went out `quiet` ago, and that should report every
+  // `interval`.
   [[nodiscard]] static Schedule schedule(Seconds quiet, Seconds interval);
 
   // The next lease is fetched when this much work is left: early enough for a slow network, and
@@ -43,8 +45,8 @@ class LeaseBook {
   [[nodiscard]] std::vector<i64> open_ids() const;
   [[nodiscard]] bool wants_lease(double speed) const;
 
-  // For the device. Each begin_step() is followed by one end_step() or fail().
-  // It cannot search without work, nor while too many hits wait for a report, as in an outage.
+  // For the thread that searches. Each begin_step() is followed by one end_step() or fail(). It
+  // cannot search without work, nor while too many hits wait for a report, as in an outage.
   [[nodiscard]] bool can_search() const;
   [[nodiscard]] WorkLeft begin_step();  // requires can_search()
   [[nodiscard]] bool is_wanted(i64 id) const;
@@ -59,7 +61,8 @@ class LeaseBook {
 
   // Hands back what is not yet searched, once the rest is reported.
   void release_all();
-  // The coordinator has forgotten them. Their factors are still reported.
+  // Closes every lease, because the coordinator has forgotten the session. Their factors are still
+  // reported.
   void close_all();
 
  private:

@@ -155,7 +155,7 @@ Block block_around(const KnownFactor& factor, const u256& before, const u256& le
   return {Exponents::one(exponent), {Range::Axis::kK, span}, factor.form};
 }
 
-// Throws if the engine has found a false factor.
+// Whether `found` holds the factor. Throws if it holds a false one.
 bool is_among(const KnownFactor& factor, const Task& task, const std::vector<Hit>& found,
               const SearchEngine& engine, Arithmetic arithmetic) {
   for (const Hit& hit : found) {

@@ -13,7 +13,8 @@ namespace bydiv {
 
 [[nodiscard]] std::string_view arithmetic_name(Arithmetic arithmetic);
 
-// Those that may be asked of an engine: the one that the user chose, or else both, its usual first.
+// The arithmetics that an engine may be asked to use: the one that the user chose, or else both,
+// its usual first.
 [[nodiscard]] std::vector<Arithmetic> usable_arithmetics(const SearchEngine& engine,
                                                          Arithmetic chosen);
 
@@ -25,17 +26,18 @@ struct KnownFactor {
   [[nodiscard]] std::string words() const;
 };
 
-// Searches `length` k of the factor's exponent, `before` of them below the factor's own; fewer
-// where k or the divisors end. Requires before < length, and a true factor in a form that has k.
-// Throws DeviceError if the engine reports a false factor beside it.
+// Whether the engine finds the factor. It searches `length` k of the factor's exponent, `before` of
+// them below the factor's own; fewer where k or the divisors end. Requires before < length, and a
+// true factor in a form that has k. Throws DeviceError if the engine reports a false factor beside
+// it.
 [[nodiscard]] bool finds_factor(SearchEngine& engine, Arithmetic arithmetic,
                                 const KnownFactor& factor, u64 before, u64 length);
 
 // Whether a lattice pass can be given a range around the factor.
 [[nodiscard]] bool suits_lattice(const KnownFactor& factor);
 
-// As finds_factor(), by the lattice and in the factor's own class, where those k are a ring. Of a
-// ring that takes many tiles, only those around the factor are searched.
+// As finds_factor(), but by the lattice, and only in the factor's own class. If the range takes
+// many tiles there, only those around the factor are searched.
 [[nodiscard]] bool finds_factor_in_class(SearchEngine& engine, Arithmetic arithmetic,
                                          const KnownFactor& factor, const u256& before,
                                          const u256& length);

@@ -9,8 +9,8 @@ namespace {
 // One odd timing, as after the process was paused, moves the budget by this much at most.
 constexpr double kMaxPaceChange = 4;
 
-// Every piece along the range prepares all exponents anew, and every stepper piece along the
-// exponents finds all divisors anew. Pieces must be long enough to make that a small part.
+// The least cost at which a slice's setup is a small part of it. Every slice along the range
+// prepares all exponents anew, and every stepper slice along the exponents finds all divisors anew.
 double least_worthwhile_cost(const Task& task, Cut cut) {
   if (cut == Cut::kClasses || (cut == Cut::kExponents && task.method == Method::kLadder)) return 0;
   const u256 first = extent(task.block, cut).first;
@@ -26,7 +26,7 @@ Pace::Pace(double nominal_speed, Seconds slice)
       budget_(nominal_speed * slice.count() / kMaxPaceChange) {}
 
 void Pace::observe(double cost, Seconds took) {
-  // A remnant that ended early is mostly overhead, and says little.
+  // A short slice at the end of a unit is mostly overhead, and says little about the speed.
   if (cost < budget_ / 2 && took < slice_) return;
   const double fitting = cost * slice_.count() / std::max(took.count(), 1e-6);
   budget_ = std::clamp(fitting, budget_ / kMaxPaceChange, budget_ * kMaxPaceChange);

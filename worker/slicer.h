@@ -1,8 +1,8 @@
 // Cuts a unit into engine calls of a fraction of a second.
 //
-// A step is the next run of positions along the unit's cut: the grain of progress. It is usually
-// one slice, that is, one engine call. A step that would take too long is sliced along its other
-// side.
+// A step is the next run of positions along the unit's cut, and progress is reported in whole
+// steps. It is usually one slice, that is, one engine call. A step that would take too long is
+// sliced along its other side.
 #pragma once
 
 #include <functional>
@@ -13,7 +13,7 @@
 
 namespace bydiv::worker {
 
-// Turns the time that a slice should take into a cost, by timing the slices before it.
+// Times the slices, and from that gives the cost budget of a slice that takes the wanted time.
 class Pace {
  public:
   // Starts with short slices, since the cost model may be well off for a new kind of work.
@@ -30,13 +30,13 @@ class Pace {
   double budget_;
 };
 
-// The first piece of the task along `cut`, of about that cost.
+// The start of the task along `cut`, as much as costs about `budget`.
 [[nodiscard]] Task first_piece(const Task& task, Cut cut, double budget);
 
 // Searches one slice, or returns nothing to call the step off.
 using SliceSearch = std::function<std::optional<Findings>(const Task&)>;
 
-// Searches `step`, a piece along `cut`, in slices that follow the pace.
+// Searches `step`, a part of a unit along `cut`, in slices that follow the pace.
 [[nodiscard]] std::optional<Findings> search_step(const Task& step, Cut cut, const Pace& pace,
                                                   const SliceSearch& search);
 

@@ -64,7 +64,8 @@ const Command* take_command(std::span<const Command> commands, std::vector<std::
   return name ? command_named(commands, *name) : nullptr;
 }
 
-// "--bits 60 61", "--bits 60-61", "--bits 61:60", "--bits 2^60:2^61" and "--bits 61".
+// Corrects slips such as "--bits 60 61", "--bits 60-61", "--bits 61:60", "--bits 2^60:2^61" and
+// "--bits 61".
 void mend_range(CommandLine& line, const std::string& name) {
   CommandLine::Named* option = line.find(name);
   if (option == nullptr || !option->value) return;
@@ -89,8 +90,8 @@ void mend_range(CommandLine& line, const std::string& name) {
   }
 }
 
-// Bit levels among the exponents: "66362159 60 61", "66362159 60:61", "66362159,60,61",
-// "Factor=66362159,60,61" and "66362159 61".
+// Finds bit levels that were written among the exponents: "66362159 60 61", "66362159 60:61",
+// "66362159,60,61", "Factor=66362159,60,61" and "66362159 61".
 void find_levels_among_exponents(CommandLine& line) {
   std::vector<std::string> words = line.positional;
   if (words.size() == 1) {
@@ -124,7 +125,8 @@ void find_levels_among_exponents(CommandLine& line) {
   line.named.insert(line.named.begin(), {"--bits", low + ':' + high});
 }
 
-// "66,362,159", "M 66362159", "1000-2000", "11 23 29", and the name of a file.
+// Corrects slips such as "66,362,159", "M 66362159", "1000-2000", "11 23 29", and the name of a
+// file.
 void mend_exponents(CommandLine& line) {
   std::vector<std::string>& words = line.positional;
   std::erase_if(words, [](const std::string& word) { return equals_ignoring_case(word, "M"); });

@@ -15,7 +15,8 @@ namespace bydiv {
                                            std::span<const std::string> words,
                                            std::string_view message);
 
-// For a command line that found its database in use by `owner`: what to do, from "; " on.
+// For a command line that found its database in use by `owner`: what to do, as text that starts
+// with "; ".
 [[nodiscard]] std::string advice_for_database_in_use(std::span<const Command> commands,
                                                      std::span<const std::string> words,
                                                      const Owner& owner);

@@ -22,7 +22,7 @@ void check_backup_target(const std::filesystem::path& target, const Source& sour
         fmt::format("cannot create '{}': give a file in a writable folder", target.string()));
   }
   if (!std::filesystem::exists(target, unknown)) return;
-  // A log beside it would be replayed into the copy.
+  // A target with a write-ahead log beside it is refused: SQLite would replay that into the copy.
   if (std::filesystem::equivalent(target, source.database, unknown) ||
       std::filesystem::exists(target.string() + "-wal", unknown) ||
       !std::filesystem::is_regular_file(target, unknown)) {

@@ -46,7 +46,7 @@ void run_bench(const Arguments& arguments) {
   }
   const std::vector<BenchmarkReport> reports =
       benchmark_devices(suites, {arguments.given("--quick"), stop}, engines, name);
-  // First, so that a coordinator that is away does not cost the figures.
+  // Printed before they are sent, so that the figures are not lost if the coordinator is away.
   print_benchmarks(reports, format);
   if (endpoint) record_benchmarks(endpoint->connection(), reports, stop);
 }

@@ -156,7 +156,8 @@ void run_export(const Arguments& arguments) {
   }
   const std::vector<Block> printed = print_results(arguments);
   if (printed.empty()) return;
-  // The lines are out whatever happens here, and reading them needed no right to write.
+  // A failure to record the export is only logged: the lines are printed already, and an export
+  // needs no right to write.
   try {
     const Endpoint target(read_source(arguments), Endpoint::Access::kChange);
     record_written(OperatorClient(target.connection()), printed, "export");

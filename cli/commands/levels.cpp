@@ -40,7 +40,8 @@ class LevelTotals {
         "Nothing has been searched there.");
     int shortfalls = 0;
     for (const auto& [bits, level] : levels_) {
-      // A bad range can drown in the sum, and a thin loss everywhere can hide in each page.
+      // Both the pages and their sum are tested: the sum can hide one bad range, and a small loss
+      // everywhere may show in no single page.
       const bool shortfall = level.shortfall() || is_shortfall(level.factors(), level.expected());
       shortfalls += shortfall ? 1 : 0;
       output.row({bits, bits + 1, count(level.exponents()), count(level.imported()),

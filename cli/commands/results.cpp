@@ -39,7 +39,7 @@ v1::ListFactorsRequest read_factor_filters(const Arguments& arguments) {
   return request;
 }
 
-// Without this, the answer of a job in another form would look empty.
+// Throws InputError if the job searches another form than is wanted: its answer would look empty.
 void require_form_of_job(const OperatorClient& client, u64 job,
                          const std::vector<Numbers>& wanted) {
   v1::WatchJobRequest request;

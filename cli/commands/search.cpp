@@ -11,7 +11,7 @@
 namespace bydiv {
 namespace {
 
-// Leaves the database as it is, or absent.
+// `search --dry-run`. It neither changes the database nor creates one.
 void plan_search(const Arguments& arguments) {
   const std::filesystem::path database = read_database_path(arguments);
   std::error_code unknown;

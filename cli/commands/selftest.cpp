@@ -139,7 +139,8 @@ void run_selftest(const Arguments& arguments) {
     for (const Arithmetic arithmetic : usable_arithmetics(*engine, choice.options.arithmetic)) {
       const auto start = std::chrono::steady_clock::now();
       const size_t missed = count(*engine, arithmetic, factors, seed);
-      // A table is run alone, so that it lists every miss of a faulty device.
+      // With a table of factors, the built-in test is left out. It would throw at the first miss,
+      // and the table is meant to list them all.
       const size_t cases = factors.empty() ? run_self_test(*engine, arithmetic) : factors.size();
       const Seconds took = std::chrono::steady_clock::now() - start;
       rows.push_back({engine->device().name, engine->device().id, arithmetic_name(arithmetic),

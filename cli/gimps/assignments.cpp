@@ -95,7 +95,7 @@ v1::SubmitAssignmentsRequest read_assignment_rules(const Arguments& arguments) {
 std::vector<v1::AssignmentStatus> submit_assignments(const OperatorClient& client,
                                                      const v1::SubmitAssignmentsRequest& rules,
                                                      std::span<const Assignment> assignments) {
-  // Before the first part is sent, so that a refusal leaves none of them queued.
+  // All are checked before the first is sent, so that a refusal leaves none of them queued.
   const std::optional<Method> method = from_proto(rules.spec().method());
   std::set<std::pair<Form::Kind, int>> asked_about;
   for (const Assignment& work : assignments) {

@@ -26,7 +26,7 @@ namespace bydiv {
 // exponents or a range.
 [[nodiscard]] v1::SubmitAssignmentsRequest read_assignment_rules(const Arguments& arguments);
 
-// One status for each, in order.
+// Submits the assignments under `rules`, and returns a status for each, in order.
 [[nodiscard]] std::vector<v1::AssignmentStatus> submit_assignments(
     const OperatorClient& client, const v1::SubmitAssignmentsRequest& rules,
     std::span<const Assignment> assignments);
@@ -35,7 +35,7 @@ namespace bydiv {
 [[nodiscard]] v1::SubmitResponse plan_worktodo(const Arguments& arguments,
                                                const OperatorClient& client);
 
-// Requires that its job is done.
+// The result line of an assignment whose job is done.
 [[nodiscard]] ResultLine result_of(const v1::AssignmentStatus& status, const Credit& credit);
 
 // The answers of finished assignments, printed as that of one job is.

@@ -23,7 +23,8 @@ FolderWork::FolderWork(WorkFolder& folder, const OperatorClient& client, Setting
 void FolderWork::follow_file() {
   std::optional<Worktodo> news = folder_.read_if_changed();
   if (news) {
-    // By their count: their line numbers change as lines go.
+    // Warns only if there are more faults than before. Their texts cannot be compared, since the
+    // line numbers in them change as lines are removed.
     if (news->faults.size() > file_.faults.size()) {
       for (const std::string& fault : news->faults) {
         spdlog::warn("{}; the line is passed over", fault);
@@ -56,7 +57,8 @@ std::vector<v1::AssignmentStatus> FolderWork::settle() {
   const std::vector<Assignment> finished = queue_.finished();
   if (finished.empty()) return {};
 
-  // In this order, work that is withdrawn meanwhile either gets no result or raises an alarm.
+  // The results are recorded as written before take() reads them afresh. So work that is withdrawn
+  // meanwhile either gets no result or raises an alarm.
   std::vector<Block> blocks;
   std::vector<Block> text_blocks;
   for (const Assignment& stage : finished) {

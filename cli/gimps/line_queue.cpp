@@ -46,7 +46,7 @@ void LineQueue::follow(std::vector<Stage> stages) {
   std::erase_if(stages, [&](const Stage& stage) { return !seen.insert(stage.work).second; });
   cancel_all_but(stages);
 
-  // Topping up a long queue line by line would make batches of a few lines.
+  // With batches, it waits for room for a full one: topping up line by line would make tiny ones.
   const size_t queued = count_queued_in_order(stages);
   if (!rules_.batch_short_lines() || queued + kMaxItemsPerMessage <= room()) {
     std::vector<Assignment> rest;
@@ -150,7 +150,7 @@ void LineQueue::poll() {
     }
   }
 
-  // One stage stands for each job.
+  // Asks about one stage of each job, since the stages of a batch share theirs.
   std::vector<Assignment> stages;
   std::set<u64> jobs;
   for (const auto* entry : in_turn()) {

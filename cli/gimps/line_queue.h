@@ -24,7 +24,7 @@ class LineQueue {
   // `rules` is a request without assignments.
   LineQueue(const OperatorClient& client, v1::SubmitAssignmentsRequest rules);
 
-  // How many stages of the file follow() has a use for.
+  // How many of the file's stages to pass to follow().
   [[nodiscard]] size_t room() const;
   // Whether follow() is due even though the file has not changed.
   [[nodiscard]] bool needs_stages() const { return needs_stages_; }
@@ -39,7 +39,7 @@ class LineQueue {
   // Their results as they stand now. Those that are returned leave the queue.
   [[nodiscard]] std::vector<v1::AssignmentStatus> take(const std::vector<Assignment>& finished);
 
-  // Whether anything will come of further rounds without an operator's help.
+  // Whether further rounds can give a result without an operator's help.
   [[nodiscard]] bool busy() const;
   // The stages whose jobs have stalled, or were cancelled by someone else.
   [[nodiscard]] size_t stuck() const;

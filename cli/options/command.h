@@ -47,7 +47,7 @@ class Arguments {
 
   // For a flag: whether it is on.
   [[nodiscard]] bool given(std::string_view name) const { return find(name).given; }
-  // Not through a variable or the config file.
+  // Whether it was given on the command line itself, and not by a variable or the config file.
   [[nodiscard]] bool on_command_line(std::string_view name) const {
     return given(name) && find(name).origin.empty();
   }

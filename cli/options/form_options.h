@@ -15,7 +15,7 @@ namespace bydiv {
 // Throws InputError if the two disagree.
 [[nodiscard]] Form read_form(const Arguments& arguments);
 
-// With --composite, if the command takes that too.
+// As read_form(), but kComposite if the command has --composite and it is given.
 [[nodiscard]] Form read_form_or_composite(const Arguments& arguments);
 
 // Whether EXPONENTS or --exponents-file gives any exponents. The word "fermat" gives none.

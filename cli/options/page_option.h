@@ -16,7 +16,8 @@ namespace bydiv {
 [[nodiscard]] std::optional<PageOptions> read_page_options(const Arguments& arguments,
                                                            const std::optional<Security>& security);
 
-// Serves the page until the result goes, and logs its address. Null without options.
+// Serves the page until the returned object is destroyed, and logs its address. Null without
+// options.
 [[nodiscard]] std::unique_ptr<StatusPage> serve_page(Coordinator& coordinator,
                                                      const std::optional<PageOptions>& options);
 

@@ -22,7 +22,8 @@ struct Address {
 // Parses HOST:PORT or [IPV6]:PORT. Throws InputError, naming the value as `what`.
 [[nodiscard]] Address parse_address(std::string_view text, std::string_view what);
 
-// The rule for an address that is used without credentials. Throws InputError if it is broken.
+// For an address that is used without credentials: throws InputError unless it is loopback, or
+// `insecure` is set.
 void require_loopback(const Address& address, bool insecure);
 
 struct Remote {

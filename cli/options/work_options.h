@@ -28,10 +28,10 @@ namespace bydiv {
 // The bits of --depth, which is given. Nothing for "gimps", where each exponent has its own.
 [[nodiscard]] std::optional<int> read_depth(const Arguments& arguments);
 
-// With --dry-run.
+// All the options of WORK, --dry-run among them.
 [[nodiscard]] Options work_options();
 
-// How to search, with an empty block.
+// The options that say how to search, as a JobSpec whose block is empty.
 [[nodiscard]] JobSpec read_work_rules(const Arguments& arguments);
 
 // Throws InputError for work that is malformed, empty or past the limits.

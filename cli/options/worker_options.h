@@ -12,7 +12,7 @@ namespace bydiv {
 
 [[nodiscard]] std::string read_worker_name(const Arguments& arguments);
 
-// With a callback that logs each device that passes its self-test.
+// The options include a callback that logs each device that passes its self-test.
 [[nodiscard]] worker::Options make_worker_options(std::string name, const DeviceChoice& devices);
 
 }  // namespace bydiv

@@ -34,7 +34,7 @@ void print_queue_table(const FleetStatus& status, Output& output);
 // asked for with its queue.
 void print_status_summary(const FleetStatus& status);
 
-// The two halves of a table of alarms, for a command that prints them as they come.
+// A table of alarms in two steps, for a command that prints them as they come.
 void begin_alarm_table(Output& output, std::string when_empty = "No alarms.");
 void print_alarm_rows(const google::protobuf::RepeatedPtrField<v1::Alarm>& alarms, Output& output);
 

@@ -35,7 +35,7 @@ std::optional<Seconds> read_time_limit(const Arguments& arguments) {
 }
 
 void log_search_summary(const v1::Job& before, const v1::Job& after, Seconds took) {
-  // How much of its range such a job skipped is not known here.
+  // No rate is given if a factor ended the search early: how much that left out is not known here.
   const std::string rate =
       after_factor_of(after.spec()) != AfterFactor::kContinue && after.new_factor_count() > 0
           ? ""
@@ -63,7 +63,7 @@ struct EmbeddedSystem::Parts {
         client(connection, stop.get_token()) {
     if (!time_limit) return;
     timer = std::jthread([this, limit = *time_limit](const std::stop_token& own) {
-      // A stop that came earlier has another cause.
+      // If something else has stopped the system already, the time limit is not the cause.
       if (!sleep_unless_stopped(limit, own) || stop.stop_requested()) return;
       time_is_up = true;
       stop.request_stop();

@@ -46,8 +46,9 @@ class EmbeddedSystem {
   // further use then.
   v1::Job search(const Work& work);
 
-  // For a caller that submits and follows jobs itself. The first returns the devices' joint speed.
-  // The second tells why a call ended with CallError::Kind::kStopped, as search() does.
+  // For a caller that submits and follows jobs itself. start_devices() returns the devices' joint
+  // speed. throw_stop_cause() tells why a call ended with CallError::Kind::kStopped, as search()
+  // does.
   double start_devices();
   [[noreturn]] void throw_stop_cause();
 

@@ -189,7 +189,8 @@ void print_answer(const OperatorClient& client, const v1::Job& job, Format forma
     if (page.has_job()) require_answer_stands(job, page.job());
     skipped += page.skipped_exponents();
   };
-  // The words for an empty table depend on all its pages.
+  // Reads on to the first factor, or to the end: the message for an empty table needs the count of
+  // skipped exponents from every page.
   do {
     next_page();
   } while (page.factors().exponent_gaps().empty() && !page.next_page_token().empty());

@@ -1,3 +1,4 @@
+// The status page's map of how deep each range of exponents is covered.
 #pragma once
 
 #include "coordinator/store/sql.h"

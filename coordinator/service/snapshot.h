@@ -1,3 +1,4 @@
+// The copy of the database that `bydiv backup` receives.
 #pragma once
 
 #include <fstream>

@@ -35,7 +35,7 @@ struct FileCounts : ClaimCounts {
 // refused. The claims wait in a temporary file: memory does not grow with them.
 class CheckedFile {
  public:
-  // As read_claims().
+  // Takes the arguments of read_claims(), and throws as that does.
   CheckedFile(const std::string& path, Form table_form);
   ~CheckedFile();
 
@@ -48,7 +48,7 @@ class CheckedFile {
   // Refuses a range after all, for a cause that the file did not show.
   void leave_out(const FileRange& range, const std::string& cause);
 
-  // By line.
+  // In the order of their lines.
   void visit_refusals(const std::function<void(const FileRefusal&)>& visit);
 
  private:

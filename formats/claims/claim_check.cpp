@@ -80,7 +80,8 @@ std::vector<u256> those_inside(const Interval<u256>& span, std::span<const mpz_c
   return {inside.begin(), inside.end()};
 }
 
-// `found_primes` counts the first of checked.factors: those that came from Claim::found.
+// Accepts or refuses the claim's range. The first `found_primes` of checked.factors came from
+// Claim::found, and the others from Claim::known.
 void check_range(const Claim& claim, const RangeClaim& range, size_t found_primes,
                  CheckedClaim& checked) {
   const auto refuse = [&](const std::string& reason) {

@@ -15,7 +15,8 @@
 namespace bydiv {
 namespace {
 
-// In place of mfaktc's 420 or 4620 classes, so that mfaktc does not resume from a progress file.
+// The count of classes that a progress file states, in place of mfaktc's 420 or 4620 classes, so
+// that mfaktc does not resume from a progress file.
 constexpr int kProgressSteps = 1'000'000;
 
 bool is_progress_file(const std::filesystem::path& file) {
@@ -86,9 +87,9 @@ ProgressFile::ProgressFile(std::filesystem::path folder) : folder_(std::move(fol
 }
 
 void ProgressFile::write(const Assignment& line, double done, std::optional<Seconds> whole) {
-  // The reader divides the milliseconds by the share that is done. So they are not the time that
-  // has passed, which a restart or a batch would distort, and the share is fitted to their
-  // rounding.
+  // AutoPrimeNet divides the milliseconds by the share that is done, to get the time of the whole
+  // line. So they are computed from `whole`: the time that has really passed would be distorted by
+  // a restart or a batch. The share is then adjusted to make up for their rounding.
   const auto steps_of = [](double share) {
     return std::clamp(std::round(share * kProgressSteps), 1.0, kProgressSteps - 1.0);
   };

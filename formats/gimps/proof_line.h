@@ -8,7 +8,7 @@
 
 namespace bydiv {
 
-// A ragged sweep's list of exponents takes a few bytes for each.
+// Long, because a proof may list millions of exponents, at a few bytes each.
 inline constexpr size_t kMaxProofLineBytes = 32 << 20;
 
 // "linear", "lattice" or "short".

@@ -98,7 +98,7 @@ void read_provenance(const JsonLine& line, ResultLine& result) {
   result.assignment.id = upper_case(line.text("aid"));
 }
 
-// True also for a line without a checksum of the one version that is known.
+// Whether the line's checksum is right. A line without one of version 1 passes unchecked.
 bool checksum_holds(const JsonLine& line, ResultLine result) {
   if (line.text("checksum.version") != "1") return true;
   const std::string given = line.text("checksum.checksum");

@@ -76,7 +76,7 @@ std::string key_of(const Assignment& work) {
 // A key starts with the number's name.
 std::string number_in(const std::string& key) { return key.substr(0, key.find(' ')); }
 
-// What a line has in common with the results of its first part.
+// The work without its upper level: a key that a line shares with the result of its first stage.
 Assignment start_of(Assignment work) {
   work.bit_hi = 0;
   return work;
@@ -211,7 +211,7 @@ void WorkFolder::find_reported(const fs::path& results, const std::set<std::stri
     known.range_complete |= result->range_complete;
     known.has_factors |= result->has_factors;
   }
-  // What was read may be in the cache alone.
+  // Appending nothing syncs the file: a result must be on disk before its work line is removed.
   if (reported.size() > before) append_lines(results, {});
 }
 

@@ -1,3 +1,4 @@
+// A GIMPS work folder: reads its work lines, and writes their results so that a crash loses none.
 #pragma once
 
 #include <filesystem>
@@ -47,7 +48,8 @@ class WorkFolder {
 
   // Moves the lines of the .add file into the work file, and reads that.
   [[nodiscard]] Worktodo read();
-  // Nothing if this gave the same lines last time. Then it takes no lock.
+  // As read(), but returns nothing, and takes no lock, if the files are as they were at the last
+  // call.
   [[nodiscard]] std::optional<Worktodo> read_if_changed();
 
   // Appends to results.proofs.txt.

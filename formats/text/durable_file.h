@@ -30,7 +30,7 @@ class OpenFile {
   int descriptor_;
 };
 
-// Makes the creation, renaming or removal of `file` last.
+// Syncs the folder, so that the creation, renaming or removal of `file` survives a power cut.
 void sync_folder_of(const std::filesystem::path& file);
 
 // Replaces the file whole, by way of `scratch` in the same folder. Its permissions stay.
@@ -38,7 +38,7 @@ void replace_file(const std::filesystem::path& path, const std::filesystem::path
                   std::string_view content);
 
 // Appends whole lines or, if the disk is full, none. Where an earlier try at one of these lines was
-// cut short, its stump goes; any other unfinished last line is ended.
+// cut short, the unfinished text is removed; any other unfinished last line is ended.
 void append_lines(const std::filesystem::path& path, const std::vector<std::string>& lines);
 
 }  // namespace bydiv

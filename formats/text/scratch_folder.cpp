@@ -38,7 +38,8 @@ void remove_abandoned_folders(const std::filesystem::path& parent, std::string_v
 
 ScratchFolder::ScratchFolder(const std::filesystem::path& parent, std::string_view prefix) {
   remove_abandoned_folders(parent, prefix);
-  // Until it is locked, another process can take the new folder for abandoned. Then it tries again.
+  // Until it is locked, another process can take the new folder for abandoned. If that removes it,
+  // another is made.
   do {
     std::string name = parent / fmt::format("{}XXXXXX", prefix);
     if (mkdtemp(name.data()) == nullptr) {

@@ -18,7 +18,7 @@ inline void select_gpu(int ordinal) { check(cudaSetDevice(ordinal), "selecting a
 // variable BYDIV_GPU_LIMITS=sm_75 lowers them, so that one card can try another's launches.
 [[nodiscard]] const Limits& limits();
 
-// The two halves of launch().
+// What launch() does before and after it starts the kernel.
 void before_launch(const void* kernel, const Grid& grid, const char* doing);
 void after_launch(const Stream& stream, const char* doing);
 

@@ -15,7 +15,7 @@ class DutyCycle {
     return std::max(owed_, Seconds::zero());
   }
 
-  // A sleep lasts longer than was asked, which the next rests make up for.
+  // Records how long a rest really took. A sleep overruns, and the next rests are shorter by that.
   void rested(Seconds rest) { owed_ = std::max(owed_ - rest, -kMostCredit); }
 
  private:

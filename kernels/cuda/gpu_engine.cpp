@@ -11,7 +11,7 @@ constexpr size_t kDefaultHitCapacity = 1 << 17;
 
 class GpuEngine final : public SievingEngine {
  public:
-  // That GPU must be selected.
+  // Requires that select_gpu() has been called for `gpu`.
   GpuEngine(Device gpu, const EngineOptions& options)
       : SievingEngine(std::move(gpu), options, usable_cores()),
         geometry_(cuda::limits()),

@@ -45,7 +45,7 @@ class PatchReader {
  private:
   __device__ void draw_patches() { patch_ = draw(&patches_.counts->drawn, kPatchesDrawn); }
 
-  // One round ahead of its use, which hides the latency.
+  // Loads the next word a round before it is used, which hides the memory's latency.
   __device__ void fetch() {
     if (patch_ < count_) struck_ = __ldcs(patches_.words + patch_ * kPatchSide + lane_index());
   }

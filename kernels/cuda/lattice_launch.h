@@ -54,7 +54,7 @@ void launch_ideal_sieve(const lattice::TileBatch& batch, const IdealSieve& sieve
 // The shared memory in which each warp of the ladder gathers its candidates.
 inline constexpr u32 kPointStackBytes = 2304;
 
-// Draws patches by their counts, and not by output.next_chunk.
+// Its warps take patches from the counter patches.counts->drawn. It ignores output.next_chunk.
 void launch_point_ladder(const lattice::TileBatch& batch, const Patches& patches,
                          const Output& output, const Grid& grid, const Stream& stream);
 

@@ -1,3 +1,4 @@
+// Runs the sieve and the ladder of the lattice search on a GPU, overlapped on several streams.
 #pragma once
 
 #include <array>

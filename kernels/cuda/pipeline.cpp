@@ -57,7 +57,7 @@ Sieve Pipeline::prepare(const Batch& batch, u32 row_bits) {
   sieve.patterns = reinterpret_cast<const uint4*>(patterns_.get());
   std::ranges::copy(sieve_patterns().first_quad, sieve.first_quad);
   sieve.tile_bits = align_bits(divide_up(row_bits, divide_up(row_bits, geometry_.tile_bits)));
-  // A warp repays sharing out a prime that strikes each lane a few times.
+  // A prime is worth a whole warp if each lane then has a few strikes to make.
   sieve.warp_end = moduli_up_to(moduli, std::max(sieve.tile_bits / 128, kQuickStrikeLimit));
   sieve.tile_end =
       row_bits <= geometry_.tile_bits ? count : moduli_up_to(moduli, geometry_.tile_bits);

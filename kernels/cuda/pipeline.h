@@ -1,3 +1,4 @@
+// Runs the sieve and the test of the linear search on a GPU, overlapped on several streams.
 #pragma once
 
 #include <array>
@@ -38,7 +39,7 @@ class Pipeline {
   // `test` launches the kernel that takes a sieved segment.
   [[nodiscard]] Result run(const Batch& batch, const Test& test);
 
-  // For what `test` needs in GPU memory.
+  // The stream on which to upload whatever `test` needs in GPU memory.
   [[nodiscard]] const Stream& test_stream() const { return test_stream_; }
 
  private:

@@ -8,7 +8,7 @@ namespace bydiv::cuda {
 
 inline __device__ u32 lane_index() { return threadIdx.x % 32; }
 
-// The next `count` numbers of a counter, for a whole warp. Returns the first.
+// Takes the next `count` numbers from a shared counter, once for the whole warp. Returns the first.
 inline __device__ u32 draw(u32* counter, u32 count = 1) {
   return __shfl_sync(~0U, lane_index() == 0 ? atomicAdd(counter, count) : 0, 0);
 }

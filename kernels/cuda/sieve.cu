@@ -102,7 +102,8 @@ __device__ void strike_by_threads(const Tile& tile, const u32* moduli, u32 i, u3
   } while (i < end);
 }
 
-// Writes every word of the rows.
+// Sieves one tile for each block, with the moduli up to tile_end. It writes every word of the
+// bitmap's rows, so those need no clearing.
 __global__ void __launch_bounds__(kTileThreads)
     sieve_tiles(Segment segment, const __grid_constant__ Sieve sieve, u32 tiles_per_run) {
   extern __shared__ uint4 tile_memory[];
@@ -133,7 +134,8 @@ __global__ void __launch_bounds__(kTileThreads)
   }
 }
 
-// The primes that strike a tile less than once. One row at a time, which the L2 cache holds.
+// Sieves with the primes that strike a tile less than once, straight into the bitmap. It takes one
+// row at a time, because the L2 cache holds that much.
 __global__ void __launch_bounds__(kRowThreads) sieve_rows(Segment segment, Sieve sieve) {
   for (u32 row = 0; row < segment.run_count; ++row) {
     const Run run = segment.runs[row];

@@ -18,7 +18,8 @@ __global__ void __launch_bounds__(32 * kStepperWarps, kStepperBlocks)
         progression_of(segment.windows[run.window], run, segment.wheel, walk.witness_bits);
     u32 position[1];
     while (const u32 dealt = survivors.deal(position)) {
-      // A lane with no divisor of its own walks along unheard, which keeps the warp together.
+      // A lane with no divisor of its own still walks but reports nothing, which keeps the warp
+      // together.
       const auto q = static_cast<u64>(divisors.first + divisors.stride * position[0]);
       step_residues<Modulus>(walk, q, [&](u64 exponent) {
         if (lane_index() < dealt) report_hit(output, exponent, q);

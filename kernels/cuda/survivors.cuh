@@ -67,7 +67,7 @@ class Survivors {
     fetch_word();
   }
 
-  // One round ahead of its use, which hides the latency.
+  // Loads the next word a round before it is used, which hides the memory's latency.
   __device__ void fetch_word() {
     struck_ = __ldcs(segment_.bitmap + row_ * segment_.row_words + word_ + lane_index());
   }

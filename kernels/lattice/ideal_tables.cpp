@@ -68,7 +68,7 @@ std::vector<std::vector<Ideal>> grouped(std::vector<Ideal> ideals, u32 period) {
   return groups;
 }
 
-// By the Chinese remainder theorem.
+// One ideal modulo the product of the group's primes, by the Chinese remainder theorem.
 Ideal product_of(std::span<const Ideal> group) {
   Ideal all{1, 0};
   for (const Ideal& ideal : group) {
@@ -89,7 +89,8 @@ struct RowFactors {
   }
 };
 
-// Word j of a table is that of a row which lies j rows above a multiple of all its primes.
+// Adds the pattern of a group of primes, and its tables. Word j of a table is that of a row which
+// lies j rows above a multiple of all its primes.
 void add_pattern(const Ring& ring, std::span<const Ideal> group, IdealTables& tables) {
   const Shape& shape = ring.shape;
   const Ideal all = product_of(group);
@@ -152,7 +153,8 @@ void add_patterns(const Ring& ring, const std::vector<Ideal>& ideals, const Dept
   while (tables.patterns.size() % kPatternGroup != 0) tables.patterns.push_back({});
 }
 
-// Nothing if the steps are so long that a walk's position could overflow.
+// The walker of a prime, for the squad's strips. Nothing if the steps are so long that a walk's
+// position could overflow.
 std::optional<Walker> walker_of(const Ring& ring, const Ideal& ideal, const Squad& squad) {
   const Shape& shape = ring.shape;
   const Residues mod(ideal.modulus);
@@ -181,13 +183,15 @@ std::optional<Walker> walker_of(const Ring& ring, const Ideal& ideal, const Squa
                 down.rows << kRowShift | down.ahead, up.rows << kRowShift | up.ahead};
 }
 
-// The squad whose smallest prime this is. Nothing if the prime is too small to walk.
+// The strips and the steps of a squad whose smallest prime is `prime`. Nothing if the prime is too
+// small to walk.
 std::optional<Squad> squad_from(const Ring& ring, u32 prime) {
   // Strips must have an even number of rows. Short walks let a GPU's warps end together, and make
   // the primes of a squad alike.
   constexpr u32 kMaxStripBits = 4;
   constexpr double kLongestWalk = 64;
-  // Beyond the mean number of strikes. More steps would seldom strike, and fewer leave composites.
+  // How many steps a walk takes beyond its mean number of strikes. More steps would seldom strike,
+  // and fewer leave composites.
   constexpr double kSpareSteps = 0.5;
   for (u32 bits = 0; bits <= kMaxStripBits; ++bits) {
     const u32 rows = bits == 0 ? std::max(ring.rows, 2U) : ring.pitch() >> bits;

@@ -7,7 +7,8 @@
 
 namespace bydiv::lattice {
 
-// The primes to sieve with. No answer depends on them, if all are below the ring's divisors.
+// The primes to sieve with. They affect only the speed, as long as all are below the ring's
+// divisors.
 struct Depth {
   u32 pattern_limit = 0;   // the largest prime in a pattern
   u32 pattern_period = 0;  // primes share a pattern while their product is at most this

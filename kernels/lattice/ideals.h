@@ -38,8 +38,8 @@ struct Fraction {
 inline constexpr u32 kPhaseBias = 128;
 inline constexpr u32 kMaxSievingPrime = 1U << 22;
 
-// Where a tile finds what a few small primes strike. A word column of any tile is a run of
-// consecutive words of the table, one for each row.
+// A precomputed table of the points that a few small primes strike, and how a tile finds its place
+// in it. A word column of any tile is a run of consecutive words of the table, one for each row.
 struct Pattern {
   Fraction row_by_x;
   Fraction row_by_y;
@@ -96,7 +96,7 @@ struct alignas(8) Squad {
 };
 inline constexpr u32 kSquadSize = 32;
 
-// One ideal's position.
+// Steps through the points of one ideal in a strip, from left to right.
 class Walk {
  public:
   BYDIV_HD Walk(u32 phase, u32 down, u32 up, u32 strip_rows) {

@@ -57,8 +57,8 @@ BYDIV_HD PointOf<Coordinate> point_at(const Steps<Coordinate>& steps,
   }
 }
 
-// Each sum beside the rounder is a multiple of the unit, and the next operation recovers what its
-// rounding lost.
+// x^2 + D y^2 exactly, in two doubles. Each sum that includes the rounder is a multiple of the
+// unit, and the next operation recovers what its rounding lost.
 template <class Real>
 BYDIV_HD SplitDivisor<Real> split_norm(const PointOf<Real>& point, double d, int split_bits) {
   Real rounder(rounder_for(split_bits));

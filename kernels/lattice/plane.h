@@ -35,7 +35,7 @@ struct Ring {
   u32 rows;
   u32 columns;
 
-  // Lengths in units of one column, with y stretched so that the ring is round.
+  // Lengths in units of one column, with y scaled so that the ring is round.
   float x_scale;
   float y_scale;
   float row_height;
@@ -50,7 +50,8 @@ struct Ring {
   [[nodiscard]] BYDIV_HD u32 pitch() const { return row_blocks() * kPatchSide; }
   [[nodiscard]] BYDIV_HD u32 words() const { return word_columns() * pitch(); }
 
-  // Modulo 2^64, which is all that a point of the ring needs.
+  // The distances in x of half a column, and in y of a row. They wrap modulo 2^64, which does no
+  // harm since the ring's own points fit in 64 bits.
   [[nodiscard]] BYDIV_HD u64 half_column() const { return shape.x_unit / 2 * exponent; }
   [[nodiscard]] BYDIV_HD u64 row_step() const { return shape.y_unit * exponent; }
 };
@@ -130,8 +131,8 @@ struct alignas(16) Tile {
   bool meets_ring;
 };
 
-// Of a row, the columns from `left` to `right` are in the ring, but for those of the hole. Each end
-// is one past the last.
+// Where a row of a tile crosses the ring: the columns from `left` up to `right` are in it, except
+// those from `hole_left` up to `hole_right`. Neither upper end is included.
 struct Edges {
   u32 left;
   u32 hole_left;

@@ -9,7 +9,7 @@ namespace {
 // points to be worth one.
 constexpr u64 kSievedExponentLimit = u64{1} << 48;
 
-// Searching near a point leaves a ring of this many tiles whole.
+// A ring of up to this many tiles is searched in full, even with Request::near.
 constexpr double kFewTiles = 16;
 
 std::span<const Band> bands_for(u64 p, Arithmetic arithmetic) {

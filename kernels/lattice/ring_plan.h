@@ -11,7 +11,7 @@
 
 namespace bydiv::lattice {
 
-// What suits a device. No answer depends on it.
+// The tuning of the lattice sieve for a device. It affects the speed, never the hits.
 struct Policy {
   u32 max_tile_words = 0;
   u32 pattern_limit = 0;
@@ -38,7 +38,7 @@ struct TileBatch {
   [[nodiscard]] u32 tile_count() const { return classes * static_cast<u32>(places.size()); }
 };
 
-// What a device made of a batch.
+// What a device found in a batch.
 struct Catch {
   // The divisors whose ladders gave a hit. One that lies outside the ring means nothing, and one
   // may come more than once.
@@ -55,7 +55,7 @@ class RingPlanner {
     std::optional<Point> near = {};  // cuts a ring of many tiles down to those around this point
   };
 
-  // Returns the hits of a lattice task in one strand, each once, from what `search` makes of its
+  // Returns the hits of a lattice task in one strand, each once, by calling `search` on each of its
   // batches. The task's divisors are below 2^kEnumeratedBits.
   [[nodiscard]] std::vector<Hit> hits_of(const Task& task, const Request& request,
                                          const std::function<Catch(const TileBatch&)>& search);
@@ -63,7 +63,7 @@ class RingPlanner {
  private:
   const IdealTables& tables_for(const Ring& ring, const Depth& depth);
 
-  // The slices of a pass need the same few, one after the other.
+  // A cache: one slice of a pass after another needs the same few tables.
   std::map<std::tuple<Shape, u64, u32, u32, Depth>, IdealTables> tables_;
 };
 

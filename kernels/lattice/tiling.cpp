@@ -11,7 +11,7 @@ i128 floor_root(u128 n) { return mpz_class(sqrt(to_big(n))).get_ui(); }
 
 u128 divided_up(u128 value, u128 divisor) { return (value + divisor - 1) / divisor; }
 
-// The size of the fewest equal parts of `total` that are at most `most`.
+// Divides `total` into the fewest equal parts of at most `most` each, and returns their size.
 u32 equal_part(u128 total, u32 most) {
   return static_cast<u32>(divided_up(total, divided_up(total, most)));
 }
