@@ -117,6 +117,11 @@ ProofCheck search_again(const Proof& proof) {
 ProofCheck count_witnesses(const Proof& proof) {
   std::vector<Hit> all;
   for (const auto& [block, witnesses] : proof.parts) {
+    const u64 smallest = block.exponents.span.first;
+    if (!has_counted_witnesses(with_exponents(block, Exponents::one(smallest)))) {
+      return {fmt::format("the witnesses of {} cannot be counted in its range",
+                          block.form.name(smallest))};
+    }
     for (const Hit& witness : witnesses) {
       if (!is_evidence(block, witness, proof.kind, proof.level)) {
         return {describe_hit(block, witness) + " is not a witness of its range"};

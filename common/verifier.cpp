@@ -55,6 +55,12 @@ Verdict check_factor(const Hit& hit, Form form) {
   return misplaced ? Verdict::kDoesNotDivide : judge_factor(hit, form, false);
 }
 
+Verdict recheck_factor(const Hit& hit, Form form) {
+  const bool on_step = hit.divisor != 0 && form.prime_exponents() &&
+                       form.takes_listed(hit.exponent) && form.k_of(hit.divisor, hit.exponent);
+  return on_step ? judge_factor(hit, form, true) : check_factor(hit, form);
+}
+
 Verdict check_factor(const Block& block, const Hit& hit) {
   if (in_block(block, hit)) return judge_factor(hit, block.form, block.form.prime_exponents());
   const Verdict verdict = check_factor(hit, block.form);

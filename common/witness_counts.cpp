@@ -151,6 +151,14 @@ i64 counted_witnesses(const Block& block, const Findings& findings) {
   });
 }
 
+bool has_counted_witnesses(const Block& block) {
+  constexpr double kMostPatternedShare = 0.05;
+  const u64 exponent = block.exponents.span.first;
+  if (!block.form.has_k() || !is_counted(block.form, exponent)) return false;
+  const auto k = k_interval(block.range, exponent, block.form);
+  return !k || patterned_k(block.form, exponent, *k) <= kSlackInK + kMostPatternedShare * k->size();
+}
+
 Expectation expect_witnesses(const Block& block, int witness_bits) {
   if (!block.form.has_k() || witness_bits >= kNoWitnesses) return {};
   const std::vector<u64> all = list_exponents(block);

@@ -13,6 +13,10 @@ inline constexpr u64 kFirstCountedPower = 256;
 // Form::power() is below kFirstCountedPower, and all of a composite block.
 [[nodiscard]] i64 counted_witnesses(const Block& block, const Findings& findings);
 
+// Whether skipping much of a block of one exponent would show in its count: its power is large
+// enough, and few of its residues follow a pattern.
+[[nodiscard]] bool has_counted_witnesses(const Block& block);
+
 // The counted witnesses of a block are Poisson, with a mean within `slack` of `mean`.
 struct Expectation {
   double mean = 0;

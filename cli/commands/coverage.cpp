@@ -67,6 +67,7 @@ void print_run(Output& output, const v1::CoverageRun& run, const v1::ListCoverag
 
 void run_coverage(const Arguments& arguments) {
   v1::ListCoverageRequest request;
+  request.set_wide(true);
   const Form form = read_form_or_composite(arguments);
   const auto target =
       arguments.given("--bits") ? std::optional(read_bits(arguments.text("--bits"))) : std::nullopt;

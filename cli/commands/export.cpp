@@ -32,7 +32,7 @@ class Exporter {
     if (form_ != Form::kMersenne) client.require_newer_than_0_1("numbers of other forms");
     if (!arguments.given("--proofs")) return;
     client.require_newer_than_0_1("proofs");
-    proof_file_.open(arguments.text("--proofs"));
+    proof_file_.open(arguments.text("--proofs"), std::ios::app);
     if (!proof_file_) throw InputError(proof_file_error());
     proofs_.emplace(client, [this](const std::string& line) { proof_file_ << line << '\n'; });
   }
@@ -184,7 +184,7 @@ Command export_command() {
               {"--since", "TIME", "Only work finished since, such as 2026-01-02 (UTC) or 12h"},
               {"--factors-only", "", "Leave out the results without a factor"},
               {"--new", "", "With --searched, do not report the factors that an import has held"},
-              {"--proofs", "FILE", "Also write proofs of the results, for `bydiv verify FILE`"},
+              {"--proofs", "FILE", "Also append proofs of the results, for `bydiv verify FILE`"},
           },
           credit_options(),
           source_options(),

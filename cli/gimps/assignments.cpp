@@ -142,7 +142,7 @@ ResultLine result_of(const v1::AssignmentStatus& status, const Credit& credit) {
   for (const v1::Uint128& factor : status.factors()) factors.push_back(from_proto(factor));
   Assignment work = from_proto(status.assignment());
   if (status.has_ended_at_bits()) work.bit_hi = static_cast<int>(status.ended_at_bits());
-  return make_result(work, factors, status.range_complete(),
+  return make_result(work, factors, status.range_complete() || status.has_ended_at_bits(),
                      from_unix_time(status.job().finished_at()), credit);
 }
 

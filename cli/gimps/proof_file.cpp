@@ -26,10 +26,14 @@ std::string describe_proved(const Proof& proof) {
   if (span.last != span.first) {
     words = fmt::format("about {:.0f} of {} to {}", count, words, first.form.name(span.last));
   }
-  const auto [low, high] = first.range.span;
-  if (proof.parts.size() > 1) return fmt::format("{}, in {} ranges", words, proof.parts.size());
-  if (first.range.axis == Range::Axis::kK) return fmt::format("{}, k {}:{}", words, low, high);
-  return fmt::format("{}, bits {}:{}", words, bit_length(low) - 1, bit_length(high));
+  std::vector<std::string> ranges;
+  for (const Proof::Part& part : proof.parts) {
+    const auto [low, high] = part.block.range.span;
+    ranges.push_back(part.block.range.axis == Range::Axis::kK
+                         ? fmt::format("k {}:{}", low, high)
+                         : fmt::format("bits {}:{}", bit_length(low) - 1, bit_length(high)));
+  }
+  return fmt::format("{}, {}", words, fmt::join(ranges, " or "));
 }
 
 std::vector<Cell> proof_row(u64 line, const Proof& proof, const ProofCheck& check) {
@@ -42,7 +46,7 @@ std::vector<Cell> proof_row(u64 line, const Proof& proof, const ProofCheck& chec
           describe_proved(proof),
           kind_word(proof.kind),
           counted ? Cell(hits) : Cell(),
-          counted && check.expected_hits > 0 ? Cell(std::llround(check.expected_hits)) : Cell(),
+          counted && check.expected_hits > 0 ? Cell(std::round(check.expected_hits)) : Cell(),
           holds ? Cell(loss / 100).shown_as(counted ? fmt::format("{}% or more", loss) : "any")
                 : Cell(),
           holds};

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "common/cost.h"
+#include "common/lattice.h"
 #include "common/proof.h"
 
 namespace bydiv {
@@ -12,9 +13,12 @@ namespace bydiv {
 int choose_kept_bits(const Task& task, double k_of_job) {
   constexpr double kFewestKept = 32;
   constexpr double kFewestKeptInJob = 1.25 * kProofWitnesses;
-  const double share = std::min(1.0, k_count(task.block) / std::max(k_of_job, 1.0));
+  // A proof takes the highest level of its units, so those of one pass all aim at the same.
+  const Block whole = task.block.classes ? whole_pass(task.block) : task.block;
+  const double share = std::min(1.0, k_count(whole) / std::max(k_of_job, 1.0));
   return std::max(task.witness_bits,
-                  choose_witness_bits(task.block, std::max(kFewestKept, share * kFewestKeptInJob)));
+                  std::min(choose_witness_bits(task.block, kFewestKept),
+                           choose_witness_bits(whole, share * kFewestKeptInJob)));
 }
 
 std::string seal_of(const Unit& unit) {

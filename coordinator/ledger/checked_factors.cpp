@@ -48,7 +48,7 @@ std::vector<Hit> checked_factors_in(Connection& db, const Block& block,
                                     const FactorFilter& filter) {
   std::vector<Hit> factors = factors_in(db, block, filter);
   for (const Hit& hit : factors) {
-    const Verdict verdict = check_factor(hit, block.form);
+    const Verdict verdict = recheck_factor(hit, block.form);
     if (verdict == Verdict::kValid) continue;
     throw Refused(damage_message(block.form, hit.exponent, to_decimal(hit.divisor), verdict));
   }

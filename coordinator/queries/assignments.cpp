@@ -118,8 +118,8 @@ class StatusWriter {
     to_proto(status, out.mutable_job());
     const LineAnswer answer = answer_for(db_, status.job, work);
     for (const u256& factor : answer.factors) to_proto(factor, out.add_factors());
-    out.set_range_complete(answer.range_complete);
-    if (answer.bit_hi != work.bit_hi) out.set_ended_at_bits(answer.bit_hi);
+    out.set_range_complete(answer.range_complete && answer.bit_hi == work.bit_hi);
+    if (answer.range_complete && answer.bit_hi != work.bit_hi) out.set_ended_at_bits(answer.bit_hi);
   }
 
  private:

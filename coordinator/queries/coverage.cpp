@@ -96,4 +96,18 @@ void list_coverage(Connection& db, const v1::ListCoverageRequest& request,
   }
 }
 
+void cut_to_128_bits(v1::ListCoverageResponse& page) {
+  for (v1::CoverageRun& run : *page.mutable_runs()) {
+    google::protobuf::RepeatedPtrField<v1::Stretch> all;
+    all.Swap(run.mutable_stretches());
+    for (v1::Stretch& stretch : all) {
+      const auto narrow_part = intersect(from_proto(stretch.range()), {0, kMaxU128});
+      if (!narrow_part) continue;
+      stretch.clear_range();
+      to_proto(*narrow_part, stretch.mutable_range());
+      *run.add_stretches() = std::move(stretch);
+    }
+  }
+}
+
 }  // namespace bydiv

@@ -13,4 +13,7 @@ class ListCoverageResponse;
 void list_coverage(Connection& db, const v1::ListCoverageRequest& request,
                    v1::ListCoverageResponse& page);
 
+// For a client that would read only the low 128 bits of each number.
+void cut_to_128_bits(v1::ListCoverageResponse& page);
+
 }  // namespace bydiv

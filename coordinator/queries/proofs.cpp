@@ -92,7 +92,7 @@ std::vector<Evidence> survey_evidence(Connection& db, const ResultRanges& result
   std::vector<double> per_k(results.ranges.size());
   for (size_t entry = 0; entry < all.size(); ++entry) {
     const double k = k_of_result(results, entry);
-    if (k == 0) continue;
+    if (k == 0 || !has_counted_witnesses(results.block(entry))) continue;
     double& density = per_k[results.entries[entry].range];
     if (density == 0) {
       density =

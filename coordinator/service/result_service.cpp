@@ -23,7 +23,10 @@ void add_result_service(ServiceTable& table, Lane& lane, Scheduler& scheduler) {
   };
 
   read(&Service::RequestListFactors, list_factors);
-  read(&Service::RequestListCoverage, list_coverage);
+  read(&Service::RequestListCoverage, [](Connection& db, const auto& request, auto& response) {
+    list_coverage(db, request, response);
+    if (!request.wide()) cut_to_128_bits(response);
+  });
   read(&Service::RequestListSurvivors, list_survivors);
   read(&Service::RequestListLevels, list_levels);
   service.unary(&Service::RequestImport, [&](const auto& request, auto& response) {

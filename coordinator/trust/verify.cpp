@@ -219,9 +219,12 @@ class Verification {
       throw Flaw("it is malformed");
     }
     const bool mersenne = form.family() == Form::kMersenne;
-    if (!mersenne && !fits_u256(divisor)) throw Flaw("it is past the limit of its form");
-    const Verdict verdict = mersenne ? check_big_factor(exponent, divisor)
-                                     : check_factor({exponent, from_big(divisor)}, form);
+    // Imports hold factors of any size.
+    const bool importable = mersenne || form == Form::kWagstaff;
+    if (!importable && !fits_u256(divisor)) throw Flaw("it is past the limit of its form");
+    const Verdict verdict = mersenne || !fits_u256(divisor)
+                                ? check_big_factor(exponent, divisor, form.family())
+                                : check_factor({exponent, from_big(divisor)}, form);
     if (verdict != Verdict::kValid) throw Flaw("it {}", describe(verdict, form));
     const mpz_class step = to_big(form.step(exponent));
     const std::string k = divisor % step == 1 ? stored_number(divisor / step) : "";

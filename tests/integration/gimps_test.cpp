@@ -5,6 +5,8 @@
 #include <sstream>
 #include <thread>
 
+#include "cli/running/endpoint.h"
+#include "client/result_calls.h"
 #include "common/math/primality.h"
 #include "formats/gimps/proof_line.h"
 #include "tests/support/file_fixtures.h"
@@ -243,6 +245,37 @@ TEST_F(Gimps, AnExportedSweepAndASingleRangeHaveProofs) {
   put("results.txt", lines);
   EXPECT_THAT(expect(2, "verify results.txt").err, HasSubstr("results.txt, line 1"));
   EXPECT_THAT(expect(2, "verify bydiv.db").err, HasSubstr("--db"));
+}
+
+TEST_F(Gimps, ALatticePassHasAProofAndNoRangeCanBeAddedToIt) {
+  for (const char* level : {"100003 --bits 44:45", "1009 --bits 35:36"}) {
+    expect(0, std::string("search --method lattice ") + level + on_cpu_);
+  }
+  expect(0, "export --searched 100003 --proofs proofs.txt");
+  expect(0, "export --searched 1009 --proofs proofs.txt");
+  EXPECT_THAT(expect(0, "verify proofs.txt").out,
+              testing::ContainsRegex("M100003, bits 44:45 +lattice.*M1009, bits 35:36 +lattice"));
+  put("more.txt",
+      replaced(text("proofs.txt"), R"("ranges":[)",
+               R"("ranges":[{"exponent":"101","bitlo":1,"bithi":100,"witnesses":""},)"));
+  EXPECT_THAT(expect(1, "verify more.txt").err, HasSubstr("M101 cannot be counted"));
+}
+
+// Such a client knows neither ended_at_bits nor the upper words of a number.
+TEST_F(Gimps, AClientOfTheFirstReleaseIsToldOfNoMoreThanWasSearched) {
+  work("Factor=113,1,30\n");
+  expect(0, "search 113 --bits 127:129" + on_cpu_);
+  const Endpoint database(Source{.database = folder_ / "bydiv.db", .remote = {}},
+                          Endpoint::Access::kRead);
+  const OperatorClient client(database.connection());
+  const auto line = client.unary(&ResultStub::ListAssignments, {}).assignments(0);
+  EXPECT_EQ(line.assignment().bit_hi(), 30U);
+  EXPECT_FALSE(line.range_complete());
+
+  v1::ListCoverageRequest request;
+  to_proto(Exponents::one(113), request.mutable_exponents());
+  const auto ranges = client.unary(&ResultStub::ListCoverage, request).runs(0).stretches();
+  EXPECT_EQ(from_proto(ranges.rbegin()->range()), Range::bits(127, 128).span);
 }
 
 TEST_F(Gimps, AWithdrawalNamesTheResultsThatRestOnIt) {
