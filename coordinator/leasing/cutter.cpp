@@ -93,7 +93,14 @@ class Cutting {
     const bool turns = tx_.db.exists(
         "SELECT 1 FROM lease WHERE session_id = ? AND job_id <> ? AND audit_id IS NULL",
         session_.id, job_.id);
-    return turns ? std::min(tx_.settings.unit, kFirstUnitOfTurn) : tx_.settings.unit;
+    // A job that comes first may only be waiting for a lease of its own, as a campaign does between
+    // its levels. The device should be free again soon after that.
+    const bool fills_in = tx_.db.exists(
+        "SELECT 1 FROM lease CROSS JOIN job ON job.id = lease.job_id "
+        "WHERE (priority > ?1 OR (priority = ?1 AND job.id < ?2)) AND after_factor <> 0 "
+        "AND EXISTS (SELECT 1 FROM piece WHERE job_id = job.id AND state = ?3)",
+        job_.priority, job_.id, PieceState::kReady);
+    return turns || fills_in ? std::min(tx_.settings.unit, kFirstUnitOfTurn) : tx_.settings.unit;
   }
 
   CutResult cut_from_pass(const Route& route, const Capacity& capacity) {

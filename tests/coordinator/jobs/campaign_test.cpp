@@ -97,6 +97,16 @@ TEST_F(Campaigns, LeaveTheSurvivorsOfAPlainLoopHoweverRaggedTheDepths) {
   rig_.expect_sound();
 }
 
+TEST_F(Campaigns, WaitOnlyBrieflyBehindOtherWorkThatFillsInBetweenTheirLevels) {
+  constexpr double kSpeed = 1e9;
+  const i64 first = rig_.submit(campaign({{1'000'000, 1'001'000}}, 44), 1);
+  rig_.submit({{Exponents::one(140000041), Range::bits(70, 71)}, Method::kLadder});
+  ASSERT_EQ(rig_.lease(rig_.enroll("a", kSpeed)).job, first);
+  const Offer filler = rig_.lease(rig_.enroll("b", kSpeed));
+  ASSERT_NE(filler.job, first);
+  EXPECT_LT(cost(filler.task.block, filler.task.method) / kSpeed, 5);
+}
+
 TEST_F(Campaigns, EndAnExponentWithTheLevelOfItsFirstFactor) {
   // M113 also has 23279, M29 also has 1103 and 2089, and M101 has no small factor.
   const i64 job = rig_.submit(campaign(Exponents::list({29, 101, 113}), 20));
