@@ -65,7 +65,7 @@ void read_trial_factoring(const JsonLine& line, ResultLine& result) {
   const std::string complete = lower_case(line.text("rangecomplete"));
   result.range_complete = complete == "true" || complete == "1";
   const auto level = [&](std::string_view key) {
-    if (line.has(key)) return static_cast<int>(parse_number(line.exact(key), key, 128));
+    if (line.has(key)) return static_cast<int>(parse_number(line.exact(key), key, kMaxDivisorBits));
     if (!result.range_complete) return 0;
     throw InputError(fmt::format(R"(the result has no "{}")", key));
   };

@@ -72,8 +72,11 @@ inline std::string_view without_m_prefix(std::string_view text) {
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
+// `text` without the marks at its start. There are several after an empty file was joined to
+// another.
 inline std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  while (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  return text;
 }
 
 // The start of a user's line, short and free of control characters, for a message.

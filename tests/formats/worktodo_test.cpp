@@ -365,5 +365,18 @@ TEST_F(Folder, PeekingReadsBothFilesAndChangesNeither) {
               HasSubstr("UTF-16"));
 }
 
+TEST(WorkLines, ALineIsWorkBehindSeveralByteOrderMarks) {
+  const std::string marked = "\xEF\xBB\xBF\xEF\xBB\xBF" + std::string("Factor=100003,1,30\n");
+  const Worktodo todo = parse_worktodo(marked, "worktodo.txt");
+  EXPECT_EQ(todo.assignments.size(), 1);
+  EXPECT_TRUE(todo.faults.empty());
+}
+
+TEST(ResultLines, ReadBackUpToTheWidestLevel) {
+  const Assignment work{.exponent = 1009, .bit_lo = 180, .bit_hi = 256};
+  EXPECT_EQ(parse_result(format_result(make_result(work, {}, true, {}, {}))).result.assignment,
+            work);
+}
+
 }  // namespace
 }  // namespace bydiv
