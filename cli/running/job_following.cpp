@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include <future>
+
 #include "cli/output/factor_table.h"
 #include "cli/output/quantities.h"
 #include "client/outage.h"
@@ -198,9 +200,13 @@ void print_answer(const OperatorClient& client, const v1::Job& job, Format forma
   Output output(format);
   const Form form = form_of(job.spec().block());
   FactorTable table(output, form, {}, empty_answer_words(job, skipped));
-  for (;; next_page()) {
-    for (const Hit& hit : from_proto(page.factors())) table.add(form, hit);
-    if (page.next_page_token().empty()) break;
+  for (bool more = true; more;) {  // The next page is fetched while this one is printed.
+    const std::vector<Hit> factors = from_proto(page.factors());
+    more = !page.next_page_token().empty();
+    std::future<void> fetched =
+        more ? std::async(std::launch::async, next_page) : std::future<void>();
+    for (const Hit& hit : factors) table.add(form, hit);
+    if (more) fetched.get();
   }
   table.finish();
   if (skipped > 0) {

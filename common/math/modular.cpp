@@ -1,6 +1,7 @@
 #include "common/math/modular.h"
 
 #include "common/math/big.h"
+#include "common/math/odd_power.h"
 #include "common/math/windowed_power.h"
 
 namespace bydiv {
@@ -19,7 +20,8 @@ u64 Pow2ModWindowed(u64 exponent, u64 m) { return pow_mod(2, exponent, m); }
 
 u256 pow2_mod(const u256& exponent, const u256& m) {
   if (m <= kMaxU64 && exponent <= kMaxU64) {
-    return Pow2ModWindowed(static_cast<u64>(exponent), static_cast<u64>(m));
+    const auto power = static_cast<u64>(exponent), modulus = static_cast<u64>(m);
+    return modulus % 2 == 1 ? pow_mod_odd(2, power, modulus) : Pow2ModWindowed(power, modulus);
   }
   mpz_class result = 2;
   mpz_powm(result.get_mpz_t(), result.get_mpz_t(), to_big(exponent).get_mpz_t(),

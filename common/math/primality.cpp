@@ -6,6 +6,7 @@
 
 #include "common/math/big.h"
 #include "common/math/modular.h"
+#include "common/math/odd_power.h"
 #include "common/wide_factor.h"
 
 namespace bydiv {
@@ -15,7 +16,7 @@ namespace {
 bool is_strong_probable_prime(u64 n, u64 base) {
   if (base % n == 0) return true;
   const int twos = std::countr_zero(n - 1);
-  u64 x = pow_mod(base, (n - 1) >> twos, n);
+  u64 x = pow_mod_odd(base, (n - 1) >> twos, n);
   if (x == 1) return true;
   for (int i = 1; i < twos && x != n - 1; ++i) x = MulMod64(x, x, n);
   return x == n - 1;

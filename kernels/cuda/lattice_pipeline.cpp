@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "kernels/cuda/hit_buffer.h"
+
 namespace bydiv::cuda {
 namespace {
 
@@ -45,7 +47,9 @@ Grid LatticeGeometry::ladder_grid(const Band& band) const {
 }
 
 LatticePipeline::LatticePipeline(const Limits& limits, size_t hit_capacity)
-    : geometry_(limits), tally_(1), hits_(hit_capacity) {}
+    : geometry_(limits), tally_(1) {
+  reserve_hits(hits_, hit_capacity, sieve_stream_);
+}
 
 lattice::Policy LatticePipeline::policy() const {
   return {.max_tile_words = geometry_.max_tile_words,
@@ -59,7 +63,7 @@ lattice::Catch LatticePipeline::run(const lattice::TileBatch& batch) {
   const IdealSieve sieve = prepare(batch);
   Tally tally = run_segments(batch, sieve);
   if (tally.hits > hits_.capacity()) {  // No hit is dropped: make room, and search again.
-    hits_.reserve(2 * tally.hits);
+    reserve_hits(hits_, 2 * tally.hits, sieve_stream_);
     tally = run_segments(batch, sieve);
   }
   if (tally.hits > hits_.capacity()) throw DeviceError("the GPU's hits changed in number");

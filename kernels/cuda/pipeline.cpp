@@ -1,5 +1,7 @@
 #include "kernels/cuda/pipeline.h"
 
+#include "kernels/cuda/hit_buffer.h"
+
 namespace bydiv::cuda {
 namespace {
 
@@ -18,8 +20,8 @@ Geometry::Geometry(const Limits& limits) : multiprocessors{limits.multiprocessor
   segment_bits = std::max(row_bits, multiprocessors.count * 2 * kMaxTileBits);
 }
 
-Pipeline::Pipeline(const Geometry& geometry, size_t hit_capacity)
-    : geometry_(geometry), tally_(1), hits_(hit_capacity) {
+Pipeline::Pipeline(const Geometry& geometry, size_t hit_capacity) : geometry_(geometry), tally_(1) {
+  reserve_hits(hits_, hit_capacity, sieve_stream_);
   prepare_sieve();
   patterns_.upload(sieve_patterns().words, sieve_stream_);
   for (Slot& slot : slots_) slot.bitmap.reserve(geometry.segment_bits / 32);
@@ -31,7 +33,7 @@ Pipeline::Result Pipeline::run(const Batch& batch, const Test& test) {
   const Sieve sieve = prepare(batch, row_bits);
   Tally tally = run_segments(batch, sieve, row_bits, test);
   if (tally.hits > hits_.capacity()) {  // No hit is dropped: make room, and search again.
-    hits_.reserve(2 * tally.hits);
+    reserve_hits(hits_, 2 * tally.hits, sieve_stream_);
     tally = run_segments(batch, sieve, row_bits, test);
   }
   if (tally.words != u64{row_bits} / 32 * batch.runs.size() || tally.hits > hits_.capacity()) {

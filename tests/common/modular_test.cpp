@@ -5,6 +5,7 @@
 #include <random>
 
 #include "common/math/big.h"
+#include "common/math/odd_power.h"
 #include "common/math/primality.h"
 
 namespace bydiv {
@@ -36,6 +37,19 @@ TEST(Modular, PowersMatchGmpAtEveryWindowWidth) {
     InitializeStandardOddPowers(base, m, window_bits, powers);
     ASSERT_EQ(pow_mod_with_table(powers, window_bits, exponent, m), gmp_power(base, exponent, m));
     ASSERT_EQ(Pow2ModWindowed(exponent, m), gmp_power(2, exponent, m));
+  }
+}
+
+TEST(Modular, PowersOfOddModuliMatchGmp) {
+  std::mt19937_64 random(2);
+  const u64 edges[] = {0, 1, 2, 3, kMaxU64 / 2, kMaxU64 / 2 + 1, kMaxU64 - 2, kMaxU64};
+  const auto draw = [&] {
+    return random() % 4 == 0 ? edges[random() % 8] : random() >> random() % 64;
+  };
+  for (int i = 0; i < 20000; ++i) {
+    const u64 base = draw(), exponent = draw(), m = draw() | 1;
+    ASSERT_EQ(pow_mod_odd(base, exponent, m), gmp_power(base, exponent, m));
+    ASSERT_EQ(pow2_mod(exponent, m), gmp_power(2, exponent, m));
   }
 }
 
