@@ -70,8 +70,10 @@ PieceEstimate estimate_piece(Connection& db, const Job& job, const Block& block,
   if (!rough && (!heeds_factors(spec) || is_single(block))) {
     return {amount_to_search(spec, block), turn_of(spec, block)};
   }
-  const u256& end = block.range.span.last;
-  PieceEstimate estimate{{}, turn_of(spec, rough ? piece(block, Cut::kRange, {end, end}) : block)};
+  // A rough piece starts with the turn of its top level, and the samples can only bring it forward.
+  const auto& [start, end] = block.range.span;
+  const Interval<u256> top{std::max(start, end - (end >> 1)), end};
+  PieceEstimate estimate{{}, turn_of(spec, rough ? piece(block, Cut::kRange, top) : block)};
   for (const auto& [whole, sample] : strata_of(block)) {
     const double weight = exponent_count(whole) / std::max(1.0, exponent_count(sample));
     const auto open = rough ? survey(db, job, sample).possible : std::vector{sample};

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "common/math/primality.h"
+#include "coordinator/jobs/level_order.h"
 #include "coordinator/leasing/old_units.h"
 #include "coordinator/ledger/geometry.h"
 #include "tests/support/ragged.h"
@@ -85,6 +86,17 @@ TEST(Growth, WhatIsLeftIsKnownWithAnyNumberOfRows) {
   rig.pass(Seconds(1));
   EXPECT_EQ(rig.status(covered).job.state, JobState::kDone) << "it needs no worker";
   EXPECT_NEAR(rig.status(job).left.k / due, 1, 0.02);
+}
+
+// If rough pieces came first, a campaign would read the whole ledger before its first unit.
+TEST(Growth, ARoughPieceWaitsForTheTurnOfItsLowestOpenLevel) {
+  Rig rig(without_audits());
+  const Block all = tidy({{{100'000'000, 100'400'000}}, Range::bits(1, 70)}).value();
+  import_ranges(rig, list_exponents(all), [](int i) { return Range::bits(1, 60 + i % 2); });
+  const JobSpec spec{.block = all, .after_factor = AfterFactor::kFinishLevel};
+  rig.submit(spec);
+  EXPECT_NEAR(static_cast<int>(rig.number("SELECT level FROM piece WHERE rough")),
+              turn_of(spec, {all.exponents, Range::bits(60, 70)}), 1);
 }
 
 TEST(Growth, SkippedExponentsAreNotCountedAsWork) {
