@@ -8,8 +8,8 @@
 
 namespace bydiv {
 
-// a * b mod m, for any a and b and m > 0: one 128-bit product and one reduction. Every host modular
-// multiply of up to 64 bits goes through here.
+// a * b mod m, for any a and b and m > 0: one 128-bit product and one reduction. Where many products
+// share an odd modulus, odd_power.h avoids the division.
 constexpr u64 MulMod64(u64 a, u64 b, u64 m) {
   assert(m != 0);
   return static_cast<u64>(u128{a} * b % m);
@@ -32,7 +32,7 @@ void InitializeStandardOddPowers(u64 base, u64 m, int window_bits, OddPowers& po
 // 2^exponent mod m, for m > 0.
 [[nodiscard]] u64 Pow2ModWindowed(u64 exponent, u64 m);
 
-// 2^exponent mod m, for m > 0: Pow2ModWindowed up to 64 bits, GMP above.
+// 2^exponent mod m, for m > 0: in machine words up to 64 bits, by GMP above.
 [[nodiscard]] u256 pow2_mod(const u256& exponent, const u256& m);
 
 }  // namespace bydiv
