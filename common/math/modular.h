@@ -8,8 +8,8 @@
 
 namespace bydiv {
 
-// a * b mod m, for any a and b and m > 0: one 128-bit product and one reduction. Where many products
-// share an odd modulus, odd_power.h avoids the division.
+// a * b mod m, for any a and b and m > 0: one 128-bit product and one reduction. Where many
+// products share an odd modulus, odd_power.h avoids the division.
 constexpr u64 MulMod64(u64 a, u64 b, u64 m) {
   assert(m != 0);
   return static_cast<u64>(u128{a} * b % m);
