@@ -1,11 +1,11 @@
 # Numbers, blocks, the cost model and the verifier.
 bydiv_library(bydiv_common
   SOURCES abilities.cpp
-          assignment.cpp
           block.cpp
           cost.cpp
           exponent_set.cpp
           form.cpp
+          gimps/assignment.cpp
           lattice.cpp
           lattice_cost.cpp
           math/modular.cpp

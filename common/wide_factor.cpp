@@ -2,15 +2,8 @@
 
 #include "common/math/big.h"
 #include "common/math/modular.h"
-#include "common/math/primality.h"
 
 namespace bydiv {
-
-bool is_big_prime(const mpz_class& n) {
-  if (mpz_size(n.get_mpz_t()) <= 1) return is_prime(from_big(n));
-  constexpr int kBailliePswOnly = 24;  // GMP adds a Miller-Rabin round for each one above 24
-  return mpz_probab_prime_p(n.get_mpz_t(), kBailliePswOnly) != 0;
-}
 
 bool divides(Form form, u64 exponent, const mpz_class& divisor) {
   const bool wagstaff = form == Form::kWagstaff && form.takes_exponent(exponent);

@@ -8,9 +8,6 @@ namespace bydiv {
 
 inline constexpr size_t kMaxFactorDigits = 1000;
 
-// As is_prime(), for a number of any size.
-[[nodiscard]] bool is_big_prime(const mpz_class& n);
-
 // As the members of Form with these names, for Mersenne and Wagstaff numbers; false for any other.
 // A composite divisor counts too.
 [[nodiscard]] bool divides(Form form, u64 exponent, const mpz_class& divisor);

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "common/abilities.h"
-#include "common/assignment.h"
 #include "common/block.h"
+#include "common/gimps/assignment.h"
 
 namespace bydiv {
 namespace v1 {

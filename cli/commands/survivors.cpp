@@ -9,7 +9,7 @@
 #include "cli/running/endpoint.h"
 #include "client/result_calls.h"
 #include "common/base/errors.h"
-#include "common/gimps_depth.h"
+#include "common/gimps/depth.h"
 
 namespace bydiv {
 namespace {

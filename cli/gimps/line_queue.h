@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "client/operator_client.h"
-#include "common/assignment.h"
+#include "common/gimps/assignment.h"
 #include "proto/bydiv/v1/results.pb.h"
 
 namespace bydiv {

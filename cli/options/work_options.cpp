@@ -5,7 +5,7 @@
 #include "cli/options/form_options.h"
 #include "common/abilities.h"
 #include "common/base/errors.h"
-#include "common/gimps_depth.h"
+#include "common/gimps/depth.h"
 #include "common/math/numbers.h"
 #include "common/math/primality.h"
 #include "formats/text/exponents_file.h"

@@ -1,4 +1,4 @@
-// Conversions between our fixed-width integers and GMP's.
+// Numbers of any size, as GMP's integers: conversions from and to ours, and a primality test.
 #pragma once
 
 #include <gmpxx.h>
@@ -32,5 +32,8 @@ inline u256 from_big(const mpz_class& big) {
   };
   return u256::of_halves(half(2), half(0));
 }
+
+// As is_prime(), for a number of any size.
+[[nodiscard]] bool is_big_prime(const mpz_class& n);
 
 }  // namespace bydiv

@@ -7,7 +7,6 @@
 #include "common/math/big.h"
 #include "common/math/modular.h"
 #include "common/math/odd_power.h"
-#include "common/wide_factor.h"
 
 namespace bydiv {
 namespace {
@@ -39,6 +38,12 @@ bool is_prime_64(u64 n) {
 bool is_prime(const u256& n) {
   if (n <= kMaxU64) return is_prime_64(static_cast<u64>(n));
   return is_big_prime(to_big(n));
+}
+
+bool is_big_prime(const mpz_class& n) {
+  if (mpz_size(n.get_mpz_t()) <= 1) return is_prime(from_big(n));
+  constexpr int kBailliePswOnly = 24;  // GMP adds a Miller-Rabin round for each one above 24
+  return mpz_probab_prime_p(n.get_mpz_t(), kBailliePswOnly) != 0;
 }
 
 std::vector<u64> primes_in(Interval<u64> span) {

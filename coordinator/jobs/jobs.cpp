@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "common/gimps_depth.h"
+#include "common/gimps/depth.h"
 #include "coordinator/ledger/geometry.h"
 #include "coordinator/store/history.h"
 #include "coordinator/store/store.h"

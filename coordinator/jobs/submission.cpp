@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "common/gimps_depth.h"
+#include "common/gimps/depth.h"
 #include "common/math/primality.h"
 #include "coordinator/jobs/fingerprint.h"
 #include "coordinator/jobs/pieces.h"

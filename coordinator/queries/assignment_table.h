@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/assignment.h"
+#include "common/gimps/assignment.h"
 #include "coordinator/jobs/jobs.h"
 
 namespace bydiv {

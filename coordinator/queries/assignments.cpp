@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "common/assignment_rules.h"
+#include "common/gimps/assignment_rules.h"
 #include "common/limits.h"
 #include "common/math/numbers.h"
 #include "coordinator/ledger/factors.h"

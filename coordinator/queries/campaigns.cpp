@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "common/gimps_depth.h"
+#include "common/gimps/depth.h"
 #include "coordinator/jobs/jobs.h"
 #include "coordinator/ledger/expected_factors.h"
 #include "coordinator/ledger/factored.h"

@@ -8,7 +8,7 @@ bydiv_library(bydiv_store
           sql.cpp
           store.cpp
           transaction.cpp
-          versions/version_1.cpp
-          versions/version_2.cpp
+          version_1.cpp
+          version_2.cpp
   PUBLIC bydiv_common Threads::Threads
   PRIVATE SQLiteCpp SQLite::SQLite3 OpenSSL::Crypto spdlog::spdlog absl::cleanup absl::strings)

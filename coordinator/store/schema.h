@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "coordinator/store/versions/versions.h"
+#include "coordinator/store/versions.h"
 
 namespace bydiv {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "common/assignment.h"
 #include "common/base/time.h"
+#include "common/gimps/assignment.h"
 
 namespace bydiv {
 

@@ -1,6 +1,6 @@
 #include "formats/gimps/line_rules.h"
 
-#include "common/assignment_rules.h"
+#include "common/gimps/assignment_rules.h"
 
 namespace bydiv {
 namespace {

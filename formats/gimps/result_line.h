@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/assignment.h"
+#include "common/gimps/assignment.h"
 
 namespace bydiv {
 

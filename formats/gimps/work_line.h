@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "common/assignment.h"
+#include "common/gimps/assignment.h"
 
 namespace bydiv {
 

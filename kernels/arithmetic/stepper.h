@@ -16,7 +16,7 @@ struct Landing {
   u64 wanted;  // bit j: the exponent j below this landing is on the list
 };
 
-// The landings for one list of exponents. WalkPlan, in kernels/walk.h, chooses them.
+// The landings for one list of exponents. WalkPlan, in kernels/host/walk.h, chooses them.
 struct Walk {
   const Landing* landings;
   u32 landing_count;  // at least 1

@@ -1,7 +1,7 @@
 #include <fstream>
 
 #include "kernels/auxiliary/processor.h"
-#include "kernels/cuda/device.h"
+#include "kernels/cuda/device/device.h"
 
 namespace bydiv::auxiliary {
 namespace {

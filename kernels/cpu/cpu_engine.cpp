@@ -9,10 +9,10 @@
 #include "kernels/cpu/host_modulus.h"
 #include "kernels/cpu/lattice_sieve.h"
 #include "kernels/cpu/tile_sieve.h"
-#include "kernels/cpu/vector_extension.h"
+#include "kernels/cpu/vector/vector_extension.h"
+#include "kernels/host/sieving_engine.h"
+#include "kernels/host/walk.h"
 #include "kernels/sieve/tables.h"
-#include "kernels/sieving_engine.h"
-#include "kernels/walk.h"
 
 namespace bydiv {
 namespace {

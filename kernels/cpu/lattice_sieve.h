@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/cpu/vector_extension.h"
+#include "kernels/cpu/vector/vector_extension.h"
 #include "kernels/lattice/ideal_tables.h"
 
 namespace bydiv {

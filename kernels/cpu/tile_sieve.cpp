@@ -1,7 +1,7 @@
 #include "kernels/cpu/tile_sieve.h"
 
-#include "kernels/cpu/ladders.h"
 #include "kernels/cpu/roots.h"
+#include "kernels/cpu/vector/ladders.h"
 #include "kernels/sieve/tables.h"
 
 namespace bydiv {

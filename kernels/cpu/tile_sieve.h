@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/cpu/clear_bits.h"
+#include "kernels/cpu/vector/clear_bits.h"
 #include "kernels/sieve/phase.h"
 
 namespace bydiv {

@@ -1,8 +1,8 @@
 #include "common/base/threads.h"
 #include "kernels/cuda/lattice_pipeline.h"
 #include "kernels/cuda/pipeline.h"
-#include "kernels/sieving_engine.h"
-#include "kernels/walk.h"
+#include "kernels/host/sieving_engine.h"
+#include "kernels/host/walk.h"
 
 namespace bydiv {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/block.h"
-#include "kernels/cuda/runtime.h"
+#include "kernels/cuda/device/runtime.h"
 
 namespace bydiv::cuda {
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernels/arithmetic/stepper.h"
-#include "kernels/cuda/device.h"
+#include "kernels/cuda/device/device.h"
 #include "kernels/sieve/phase.h"
 
 namespace bydiv::cuda {

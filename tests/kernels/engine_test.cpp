@@ -8,7 +8,7 @@
 
 #include "common/base/errors.h"
 #include "kernels/arithmetic/bands.h"
-#include "kernels/hits.h"
+#include "kernels/host/hits.h"
 #include "tests/kernels/every_engine.h"
 #include "tests/kernels/reference.h"
 

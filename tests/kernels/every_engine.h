@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "kernels/cpu/vector_extension.h"
+#include "kernels/cpu/vector/vector_extension.h"
 #include "kernels/engine.h"
 #include "tests/kernels/reference.h"
 

@@ -1,10 +1,10 @@
 // Launches against the limits of every architecture, and the rests of --gpu-load. No GPU is needed.
-#include "kernels/cuda/limits.h"
+#include "kernels/cuda/device/limits.h"
 
 #include <gmock/gmock.h>
 
 #include "common/base/errors.h"
-#include "kernels/cuda/duty_cycle.h"
+#include "kernels/cuda/device/duty_cycle.h"
 #include "kernels/cuda/pipeline.h"
 
 namespace bydiv::cuda {

@@ -5,7 +5,7 @@
 
 #include "kernels/cpu/roots.h"
 #include "kernels/cpu/tile_sieve.h"
-#include "kernels/cpu/vector_extension.h"
+#include "kernels/cpu/vector/vector_extension.h"
 #include "kernels/sieve/planner.h"
 #include "kernels/sieve/tables.h"
 #include "tests/kernels/reference.h"

@@ -1,7 +1,7 @@
 // The GPU stepper's arithmetic on the host.
 #include <gtest/gtest.h>
 
-#include "kernels/walk.h"
+#include "kernels/host/walk.h"
 #include "tests/kernels/reference.h"
 
 namespace bydiv {

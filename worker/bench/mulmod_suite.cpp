@@ -2,7 +2,7 @@
 
 #include "common/math/modular.h"
 #include "common/math/primality.h"
-#include "kernels/walk.h"
+#include "kernels/host/walk.h"
 #include "worker/bench/checked_array.h"
 #include "worker/bench/host_mulmod.h"
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "common/gimps_depth.h"
+#include "common/gimps/depth.h"
 #include "coordinator/ledger/factors.h"
 #include "coordinator/ledger/geometry.h"
 #include "coordinator/queries/campaigns.h"

@@ -1,4 +1,4 @@
-#include "kernels/cuda/reciprocal_sweep.cuh"
+#include "kernels/cuda/device/reciprocal_sweep.cuh"
 #include "tests/worker/self_test/planted_reciprocal.h"
 
 namespace bydiv {

@@ -1,7 +1,7 @@
 // The schema of release 0.1. It never changes: later versions alter it.
 #include <absl/strings/str_replace.h>
 
-#include "coordinator/store/versions/versions.h"
+#include "coordinator/store/versions.h"
 
 namespace bydiv {
 namespace {

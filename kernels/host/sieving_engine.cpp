@@ -1,4 +1,4 @@
-#include "kernels/sieving_engine.h"
+#include "kernels/host/sieving_engine.h"
 
 #include <chrono>
 #include <stdexcept>
@@ -6,7 +6,7 @@
 #include "common/cost.h"
 #include "common/lattice_cost.h"
 #include "kernels/arithmetic/bands.h"
-#include "kernels/hits.h"
+#include "kernels/host/hits.h"
 
 namespace bydiv {
 namespace {

@@ -1,4 +1,4 @@
-#include "kernels/cuda/device.h"
+#include "kernels/cuda/device/device.h"
 
 #include <dlfcn.h>
 #include <fmt/format.h>
@@ -9,7 +9,7 @@
 #include <mutex>
 #include <thread>
 
-#include "kernels/cuda/duty_cycle.h"
+#include "kernels/cuda/device/duty_cycle.h"
 
 namespace bydiv::cuda {
 namespace {

@@ -1,4 +1,4 @@
-#include "kernels/walk.h"
+#include "kernels/host/walk.h"
 
 namespace bydiv {
 

@@ -1,4 +1,4 @@
-#include "kernels/hits.h"
+#include "kernels/host/hits.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include <immintrin.h>
 
-#include "kernels/cpu/patches.h"
-#include "kernels/cpu/vector_screen.h"
+#include "kernels/cpu/vector/patches.h"
+#include "kernels/cpu/vector/vector_screen.h"
 
 namespace bydiv {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/arithmetic/real.h"
-#include "kernels/cuda/device.h"
+#include "kernels/cuda/device/device.h"
 #include "kernels/reciprocals.h"
 
 namespace bydiv::cuda {

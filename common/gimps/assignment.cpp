@@ -1,4 +1,4 @@
-#include "common/assignment.h"
+#include "common/gimps/assignment.h"
 
 #include <fmt/format.h>
 

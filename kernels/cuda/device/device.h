@@ -1,8 +1,8 @@
 // The GPUs of this process: what each is, what it allows, and the one way to launch a kernel on it.
 #pragma once
 
-#include "kernels/cuda/limits.h"
-#include "kernels/cuda/runtime.h"
+#include "kernels/cuda/device/limits.h"
+#include "kernels/cuda/device/runtime.h"
 #include "kernels/engine.h"
 
 namespace bydiv::cuda {

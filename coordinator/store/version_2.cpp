@@ -2,7 +2,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
-#include "coordinator/store/versions/versions.h"
+#include "coordinator/store/versions.h"
 
 namespace bydiv {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/assignment.h"
+#include "common/gimps/assignment.h"
 #include "common/job_spec.h"
 
 namespace bydiv {

@@ -1,6 +1,6 @@
 #include "kernels/arithmetic/bands.h"
-#include "kernels/cpu/ladders.h"
-#include "kernels/cpu/patches.h"
+#include "kernels/cpu/vector/ladders.h"
+#include "kernels/cpu/vector/patches.h"
 #include "kernels/lattice/norms.h"
 
 namespace bydiv {

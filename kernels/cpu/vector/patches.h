@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "kernels/cpu/clear_bits.h"
+#include "kernels/cpu/vector/clear_bits.h"
 #include "kernels/lattice/ideals.h"
 
 namespace bydiv {

@@ -1,4 +1,4 @@
-#include "kernels/cuda/reciprocal_sweep.cuh"
+#include "kernels/cuda/device/reciprocal_sweep.cuh"
 
 namespace bydiv {
 

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "kernels/arithmetic/bands.h"
-#include "kernels/cpu/ladders.h"
-#include "kernels/cpu/lanes.h"
+#include "kernels/cpu/vector/ladders.h"
+#include "kernels/cpu/vector/lanes.h"
 #include "kernels/lattice/norms.h"
 
 namespace bydiv {

@@ -1,4 +1,4 @@
-#include "kernels/cpu/vector_extension.h"
+#include "kernels/cpu/vector/vector_extension.h"
 
 namespace bydiv {
 

@@ -1,9 +1,9 @@
 // Chooses among the builds of the CPU engine's inner loops.
 #pragma once
 
-#include "kernels/cpu/clear_bits.h"
-#include "kernels/cpu/ladders.h"
-#include "kernels/cpu/patches.h"
+#include "kernels/cpu/vector/clear_bits.h"
+#include "kernels/cpu/vector/ladders.h"
+#include "kernels/cpu/vector/patches.h"
 #include "kernels/engine.h"
 
 namespace bydiv {

@@ -1,6 +1,6 @@
 #include <immintrin.h>
 
-#include "kernels/cpu/clear_bits.h"
+#include "kernels/cpu/vector/clear_bits.h"
 
 namespace bydiv {
 

@@ -1,4 +1,4 @@
-#include "kernels/cuda/limits.h"
+#include "kernels/cuda/device/limits.h"
 
 #include <fmt/format.h>
 

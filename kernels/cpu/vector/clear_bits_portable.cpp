@@ -2,7 +2,7 @@
 #include <bit>
 #include <cstring>
 
-#include "kernels/cpu/clear_bits.h"
+#include "kernels/cpu/vector/clear_bits.h"
 #include "kernels/host_device.h"
 
 namespace bydiv {
