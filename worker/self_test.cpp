@@ -8,6 +8,7 @@
 #include <span>
 
 #include "common/base/errors.h"
+#include "common/base/threads.h"
 #include "common/lattice_cost.h"
 #include "common/math/numbers.h"
 #include "common/math/primality.h"
@@ -130,10 +131,18 @@ struct ComparedCase {
   Findings answer;
 };
 
+// The host's answers take one core about half a second, and every search waits for them at its
+// start. So they are computed once, on all cores.
 const std::vector<ComparedCase>& compared_cases() {
   static const std::vector<ComparedCase> cases = [] {
-    std::vector<ComparedCase> all;
-    for (const Task& task : compared_tasks()) all.push_back({task, search_on_host(task)});
+    const std::vector<Task> tasks = compared_tasks();
+    std::vector<ComparedCase> all(tasks.size());
+    const int threads = std::min(usable_cores(), static_cast<int>(tasks.size()));
+    on_threads(threads, [&](size_t first) {
+      for (size_t i = first; i < tasks.size(); i += threads) {
+        all[i] = {tasks[i], search_on_host(tasks[i])};
+      }
+    });
     return all;
   }();
   return cases;
