@@ -58,8 +58,10 @@ void Planner::add_stages(std::span<const Band> bands, std::span<const u64> expon
   const Interval<u256> hull =
       divisor_hull({{{exponents.front(), exponents.back()}}, range_, form_});
   for (const Band& band : bands) {
-    if (intersect(hull, Range::bits(band.low_bits, band.high_bits).span)) {
-      stages_.push_back({band, exponents});
+    const auto divisors = intersect(hull, Range::bits(band.low_bits, band.high_bits).span);
+    // No exponent has a smaller divisor than the first one has at k = 1.
+    if (divisors && form_.divisor(1, exponents.front()) <= divisors->last) {
+      stages_.push_back({band, {Range::Axis::kDivisor, *divisors}, exponents});
     }
   }
 }
@@ -88,11 +90,9 @@ void Planner::add_runs(Batch& batch, const Window& window, u64 k_count) const {
 // Moves on to the next exponent of the current stage that has any k in its band.
 bool Planner::find_work() {
   Stage& stage = stages_.back();
-  const Range band = Range::bits(stage.band.low_bits, stage.band.high_bits);
   while (!k_left_ && !stage.exponents.empty()) {
-    const auto in_range = k_interval(range_, stage.exponents.front(), form_);
-    const auto in_band = k_interval(band, stage.exponents.front(), form_);
-    if (in_range && in_band) k_left_ = intersect(*in_range, *in_band);
+    k_left_ = k_interval(stage.divisors, stage.exponents.front(), form_);
+    if (k_left_ && range_.axis == Range::Axis::kK) k_left_ = intersect(*k_left_, range_.span);
     if (!k_left_) stage.exponents = stage.exponents.subspan(1);
   }
   return k_left_.has_value();

@@ -52,6 +52,7 @@ class Planner {
  private:
   struct Stage {
     Band band;
+    Range divisors;  // those of the band that the planner's range can hold
     std::span<const u64> exponents;
   };
   struct Shape {
