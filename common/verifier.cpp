@@ -71,11 +71,15 @@ Verdict check_witness(const Block& block, const Hit& hit, int witness_bits) {
   if (!in_block(block, hit)) return Verdict::kOutsideBlock;
   const u256& q = hit.divisor;
   const bool too_regular = !block.form.has_k() && hit.exponent < kFirstCompositeWitnessExponent;
-  if (too_regular || !block.form.allows_mod_8(q) || witness_bits >= kNoWitnesses ||
-      block.form.residue(q, hit.exponent) > ((q - 1) >> witness_bits)) {
+  if (too_regular || !block.form.allows_mod_8(q) || witness_bits >= kNoWitnesses) {
     return Verdict::kNotWitness;
   }
-  return is_prime(q) ? Verdict::kValid : Verdict::kNotPrime;
+  const u256 residue = block.form.residue(q, hit.exponent);
+  if (residue > ((q - 1) >> witness_bits)) return Verdict::kNotWitness;
+  // Most witnesses of a shallow sweep are factors, whose primality is quicker to show.
+  const bool prime =
+      residue == 1 ? divisor_is_prime(hit, block.form.prime_exponents()) : is_prime(q);
+  return prime ? Verdict::kValid : Verdict::kNotPrime;
 }
 
 }  // namespace bydiv

@@ -5,6 +5,7 @@
 
 #include "common/base/threads.h"
 #include "common/limits.h"
+#include "common/math/primality.h"
 #include "common/verifier.h"
 #include "common/witness_counts.h"
 #include "coordinator/ledger/factors.h"
@@ -61,6 +62,22 @@ void note_fault(CheckedReport& checked, const char* kind, const Hit& hit, Verdic
   if (checked.fault) return;
   checked.fault = fmt::format("it reported the false {} {} of {}, which {}", kind, hit.divisor,
                               checked.form.name(hit.exponent), describe(verdict, checked.form));
+}
+
+// A block in which these ascending hits get the same verdicts as in `block`. Where it can, it lists
+// their exponents: one sieve then shows that all are prime, in place of a test for each hit.
+Block listing_exponents_of(std::span<const Hit> hits, const Block& block) {
+  if (hits.empty() || block.exponents.selection == Exponents::Selection::kOnlyListed ||
+      !block.form.prime_exponents() || is_single(block)) {
+    return block;
+  }
+  std::vector<u64> exponents;
+  for (const Hit& hit : hits) {
+    if (!block.form.takes_listed(hit.exponent) || !holds(block, hit)) return block;
+    if (exponents.empty() || exponents.back() != hit.exponent) exponents.push_back(hit.exponent);
+  }
+  if (first_composite(exponents)) return block;
+  return with_exponents(block, Exponents::list(std::move(exponents)));
 }
 
 void check_factors(const std::optional<Block>& block, const std::vector<Hit>& factors,
@@ -131,8 +148,10 @@ CheckedReport check_report(const std::optional<Lease>& lease, const Report& repo
     return checked;
   }
   const Block claimed = piece(lease->task.block, lease->cut, *report.searched);
-  check_factors(claimed, report.findings.factors, checked);
-  check_witnesses(claimed, lease->task.witness_bits, report.findings.witnesses, checked);
+  const auto& [factors, witnesses] = report.findings;
+  check_factors(listing_exponents_of(factors, claimed), factors, checked);
+  check_witnesses(listing_exponents_of(witnesses, claimed), lease->task.witness_bits, witnesses,
+                  checked);
   const auto fresh = fresh_positions(*lease, report);
   if (fresh && !checked.fault) checked.tally = tally_of(*lease, *fresh, report.findings);
   return checked;

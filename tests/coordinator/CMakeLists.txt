@@ -2,6 +2,7 @@ bydiv_test(coordinator_test
   SOURCES jobs/campaign_test.cpp
           jobs/growth_test.cpp
           jobs/rules_test.cpp
+          leasing/report_check_test.cpp
           ledger/geometry_test.cpp
           ledger/ledger_test.cpp
           passes_test.cpp
