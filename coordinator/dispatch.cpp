@@ -49,18 +49,13 @@ bool relieve_slowest(Transaction& tx, const Session& idle) {
   return false;
 }
 
-bool can_work_on(const Session& session, const Job& job) {
-  const Block& block = job.spec.block;
-  return session.abilities.can_search(block, job.spec.method.value_or(job.usual_method));
-}
-
 // Whether any job has work left that could come to this device.
 bool may_get_work(Transaction& tx, const Session& session) {
   for (Query jobs =
            tx.db.query("SELECT id FROM job WHERE state = ? AND paused = 0 AND (? OR id IN own_job)",
                        JobState::kActive, tx.every_job);
        jobs.next();) {
-    if (can_work_on(session, load_job(tx.db, jobs.get<i64>()))) return true;
+    if (can_work_on(session.abilities, load_job(tx.db, jobs.get<i64>()))) return true;
   }
   return false;
 }
@@ -81,8 +76,8 @@ Search find_work(Transaction& tx, const Session& session) {
         JobState::kActive, tx.every_job, PieceState::kReady, passed_over);
     if (!job) return {};
     const Job loaded = load_job(tx.db, *job);
-    CutResult result =
-        can_work_on(session, loaded) ? cut_unit(tx, loaded, session) : CutResult{.blocked = true};
+    CutResult result = can_work_on(session.abilities, loaded) ? cut_unit(tx, loaded, session)
+                                                              : CutResult{.blocked = true};
     if (result.lease) {
       choose_audit_slice(tx, session, *result.lease);
       insert_lease(tx.db, *result.lease);

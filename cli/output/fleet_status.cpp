@@ -107,7 +107,8 @@ void summarize_queue(const FleetStatus& status) {
     line += ". The queue is empty in " + duration_words(queue.seconds_left());
     if (const auto time = when_queue_is_empty(status)) line += ", at " + *time;
   } else if (queue.active() > 0) {
-    line += ". No device is online to take them";
+    line += queue.speed() > 0 ? ". The workers online are too old for some of them"
+                              : ". No device is online to take them";
   }
   fmt::print("{}.\n", line);
   std::vector<Row> rows;

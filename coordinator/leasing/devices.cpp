@@ -142,6 +142,10 @@ Abilities abilities_for(const Block& block, Method method) {
           bit_length(divisor_hull(block).last)};
 }
 
+bool can_work_on(const Abilities& abilities, const Job& job) {
+  return abilities.can_search(job.spec.block, job.spec.method.value_or(job.usual_method));
+}
+
 void record_work(Transaction& tx, Session& session, const Amount& amount, Seconds busy) {
   record_throughput(tx, session.device, amount, busy);
   constexpr Seconds kShortestTiming{1e-6};

@@ -49,6 +49,9 @@ void keep_online(Transaction& tx, const Session& session);
 // The least that a device must know to search the block by the method.
 [[nodiscard]] Abilities abilities_for(const Block& block, Method method);
 
+// Whether a device with these abilities may be given units of the job.
+[[nodiscard]] bool can_work_on(const Abilities& abilities, const Job& job);
+
 // Adds finished work to the throughput, and moves the session's speed towards what it shows.
 void record_work(Transaction& tx, Session& session, const Amount& amount, Seconds busy);
 

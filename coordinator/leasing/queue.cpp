@@ -1,5 +1,9 @@
 #include "coordinator/leasing/queue.h"
 
+#include <algorithm>
+#include <map>
+
+#include "coordinator/leasing/devices.h"
 #include "coordinator/leasing/leases.h"
 
 namespace bydiv {
@@ -17,36 +21,89 @@ void count_queued_jobs(Connection& db, QueueStatus& queue) {
   }
 }
 
-Amount left_in_queue(Connection& db) {
-  Amount left;
-  Query pieces = db.query(
-      "SELECT total(piece.cost), total(piece.k), total(piece.ghz_days) FROM job "
-      "CROSS JOIN piece ON job_id = job.id WHERE job.state = ? AND paused = 0 AND piece.state <> ?",
-      JobState::kActive, PieceState::kSetAside);
-  pieces.next();
-  pieces.read(left.cost, left.k, left.ghz_days);
+// The work that is left of each active job, by the job's id.
+std::map<i64, Amount> left_by_job(Connection& db) {
+  std::map<i64, Amount> left;
+  for (Query pieces = db.query(
+           "SELECT job.id, total(piece.cost), total(piece.k), total(piece.ghz_days) FROM job "
+           "LEFT JOIN piece ON job_id = job.id AND piece.state <> ? "
+           "WHERE job.state = ? AND paused = 0 GROUP BY job.id",
+           PieceState::kSetAside, JobState::kActive);
+       pieces.next();) {
+    Amount& of_job = left[pieces.get<i64>()];
+    pieces.read(of_job.cost, of_job.k, of_job.ghz_days);
+  }
   for (const Lease& lease :
        find_leases(db, "SELECT id FROM lease WHERE audit_id IS NULL AND pass_id IS NULL")) {
-    if (const auto rest = lease.wanted_block()) left += amount_of(*rest, lease.task.method);
+    const auto rest = lease.wanted_block();
+    if (rest && left.contains(lease.job)) left[lease.job] += amount_of(*rest, lease.task.method);
   }
   return left;
 }
 
-// A worker that has restarted has two sessions for a while, so each device counts once.
-double speed_of_fleet(Connection& db, Seconds now) {
-  return db
-      .find<double>(
-          "SELECT total(speed) FROM device WHERE quarantine_reason IS NULL AND id IN "
-          "(SELECT device_id FROM session WHERE expires_at > ? AND NOT draining)",
-          now)
-      .value_or(0);
+// The devices that can take work now and have the same abilities.
+struct DeviceGroup {
+  Abilities abilities;
+  double speed = 0;
+};
+
+// A worker that has restarted has two sessions for a while, so each device counts once, with the
+// abilities of the session that expires last.
+std::vector<DeviceGroup> online_groups(Connection& db, Seconds now) {
+  std::vector<DeviceGroup> groups;
+  for (Query query = db.query(
+           "SELECT methods, forms, divisor_bits, total(speed) FROM device JOIN "
+           "(SELECT device_id, methods, forms, divisor_bits, max(expires_at) FROM session "
+           "WHERE expires_at > ? AND NOT draining GROUP BY device_id) ON device_id = device.id "
+           "WHERE quarantine_reason IS NULL GROUP BY 1, 2, 3",
+           now);
+       query.next();) {
+    groups.push_back(
+        {{static_cast<u32>(query.get<i64>()), static_cast<u32>(query.get<i64>()), query.get<int>()},
+         query.get<double>()});
+  }
+  return groups;
+}
+
+// The speed of the devices that may be given units of the job.
+double speed_for_job(Connection& db, const std::vector<DeviceGroup>& groups, i64 job) {
+  double speed = 0;
+  for (const auto& [abilities, group_speed] : groups) {
+    // The first test saves loading every job in a fleet that is up to date.
+    if (abilities == Abilities::all() || can_work_on(abilities, load_job(db, job))) {
+      speed += group_speed;
+    }
+  }
+  return speed;
+}
+
+// The time that the jobs need, given their cost by the speed of the devices that can take them.
+// Nothing if some job has no such device. A worker can do all that an older one can, so the devices
+// for one job are also the only ones for every job that fewer can take.
+std::optional<Seconds> time_to_finish(const std::map<double, double>& cost_by_speed) {
+  Seconds longest{};
+  double cost_so_far = 0;
+  for (const auto& [speed, cost] : cost_by_speed) {
+    if (speed <= 0) return std::nullopt;
+    cost_so_far += cost;
+    longest = std::max(longest, Seconds(cost_so_far / speed));
+  }
+  return longest;
 }
 
 }  // namespace
 
 QueueStatus queue_status(Connection& db, Seconds now) {
-  QueueStatus queue{.left = left_in_queue(db), .speed = speed_of_fleet(db, now)};
+  QueueStatus queue;
   count_queued_jobs(db, queue);
+  const std::vector<DeviceGroup> groups = online_groups(db, now);
+  for (const DeviceGroup& group : groups) queue.speed += group.speed;
+  std::map<double, double> cost_by_speed;
+  for (const auto& [job, left] : left_by_job(db)) {
+    queue.left += left;
+    cost_by_speed[speed_for_job(db, groups, job)] += left.cost;
+  }
+  queue.time_left = time_to_finish(cost_by_speed);
   return queue;
 }
 

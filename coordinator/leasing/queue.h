@@ -16,11 +16,7 @@ struct QueueStatus {
   i64 finished = 0;
   Amount left;
   double speed = 0;
-
-  [[nodiscard]] std::optional<Seconds> time_left() const {
-    if (active == 0) return Seconds::zero();
-    return speed > 0 ? std::optional(Seconds(left.cost / speed)) : std::nullopt;
-  }
+  std::optional<Seconds> time_left;
 };
 
 [[nodiscard]] QueueStatus queue_status(Connection& db, Seconds now);

@@ -96,7 +96,7 @@ void to_proto(const QueueStatus& queue, v1::Queue* out) {
   out->set_finished(queue.finished);
   write_amount(queue.left, out->mutable_left());
   out->set_speed(queue.speed);
-  if (const auto left = queue.time_left()) out->set_seconds_left(left->count());
+  if (queue.time_left) out->set_seconds_left(queue.time_left->count());
 }
 
 }  // namespace bydiv

@@ -151,17 +151,47 @@ TEST_F(Steered, ADrainedWorkerOfTheFirstReleaseLosesItsLeasesAndWaits) {
 }
 
 TEST_F(Steered, TheQueueEndsWhenTheDevicesOnlineHaveDoneTheActiveJobs) {
-  EXPECT_FALSE(queue().time_left());
+  EXPECT_FALSE(queue().time_left);
   const auto cost_of = [&](i64 job) { return rig_.status(job).job.total.cost; };
   enroll_current("a");
   rig_.lease(enroll_current("a"));  // the same device, restarted
   enroll_current("b");
   const double both = (cost_of(first_) + cost_of(second_)) / (2 * kCrawl);
-  EXPECT_NEAR(queue().time_left().value().count(), both, both * 0.1);
+  EXPECT_NEAR(queue().time_left.value().count(), both, both * 0.1);
   rig_.steer(Action::kPause, {first_});
   rig_.scheduler->drain("a");
-  EXPECT_DOUBLE_EQ(queue().time_left().value().count(), cost_of(second_) / kCrawl);
+  EXPECT_DOUBLE_EQ(queue().time_left.value().count(), cost_of(second_) / kCrawl);
   EXPECT_EQ(queue().paused, 1);
+}
+
+TEST_F(Steered, TheEndOfTheQueueCountsOnlyTheDevicesThatCanTakeEachJob) {
+  const auto enroll = [&](const std::string& name, double speed, const Abilities& abilities) {
+    return rig_.scheduler->register_device({.worker = name,
+                                            .device_id = name + "-gpu",
+                                            .device_name = "device",
+                                            .program_version = "test",
+                                            .speed = speed,
+                                            .abilities = abilities});
+  };
+  const i64 wagstaff =
+      rig_.submit({{Exponents::one(350377), Range::bits(30, 40), Form(Form::kWagstaff)}});
+  const double wagstaff_cost = rig_.status(wagstaff).job.total.cost;
+
+  constexpr double kFast = 1e3 * kCrawl;
+  enroll("old", kFast, Abilities{});
+  EXPECT_EQ(queue().speed, kFast);
+  EXPECT_FALSE(queue().time_left) << "a worker of the first release knows no Wagstaff numbers";
+
+  enroll("slow", kCrawl, Abilities::all());
+  EXPECT_DOUBLE_EQ(queue().time_left.value().count(), wagstaff_cost / kCrawl);
+
+  // The old worker is upgraded, and its first session has not expired yet.
+  rig_.pass(Seconds(1));
+  enroll("old", kFast, Abilities::all());
+  EXPECT_DOUBLE_EQ(queue().time_left.value().count(), queue().left.cost / (kFast + kCrawl));
+
+  rig_.scheduler->steer({Action::kPause});
+  EXPECT_EQ(queue().time_left, Seconds::zero());
 }
 
 TEST_F(Steered, EventsCanBeLookedUpByJobWorkerTimeAndLevel) {

@@ -17,7 +17,9 @@ const listCounts = (counts) =>
 
 function queueEnd({ queue, now }) {
   if (!(queue?.active > 0)) return ["–", "no job is active"];
-  if (queue.seconds_left === undefined) return ["–", "no device can take work"];
+  if (queue.seconds_left === undefined) {
+    return ["–", queue.speed > 0 ? "a job needs a newer worker" : "no device can take work"];
+  }
   const left = queue.seconds_left;
   return [duration(left), left < YEAR_SECONDS ? `about ${dayAndClock(now + left)}` : "at the present rate"];
 }
