@@ -56,7 +56,7 @@ Query able_devices(Transaction& tx, const Abilities& needed) {
       "SELECT device_id, session.speed FROM session CROSS JOIN device ON device.id = device_id "
       "WHERE expires_at > ? AND NOT draining AND quarantine_reason IS NULL "
       "AND ? & ~methods = 0 AND ? & ~forms = 0 AND divisor_bits >= ?",
-      tx.now, u64{needed.methods}, u64{needed.forms}, needed.divisor_bits);
+      tx.now, needed);
 }
 
 }  // namespace
@@ -75,8 +75,7 @@ i64 open_session(Transaction& tx, const Registration& registration) {
       "methods, forms, divisor_bits) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
       id, device, registration.speed, registration.other_arithmetic_speed / registration.speed,
-      tx.now + tx.settings.lease, registration.can_drain, u64{registration.abilities.methods},
-      u64{registration.abilities.forms}, registration.abilities.divisor_bits);
+      tx.now + tx.settings.lease, registration.can_drain, registration.abilities);
   const Session session = find_session(tx.db, id).value();
   refuse_if_quarantined(session);
   record_routine(tx, describe_device(tx.db, session.device) + " has joined", {.device = device});
@@ -101,9 +100,7 @@ std::optional<Session> find_session(Connection& db, i64 id) {
   Session session;
   query.read(session.id, session.device, session.speed, session.other_speed_ratio,
              session.expires_at, session.worker, session.proven, session.can_drain,
-             session.draining, session.quarantine_reason);
-  session.abilities = {static_cast<u32>(query.get<i64>()), static_cast<u32>(query.get<i64>()),
-                       query.get<int>()};
+             session.draining, session.quarantine_reason, session.abilities);
   return session;
 }
 

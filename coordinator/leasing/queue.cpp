@@ -58,9 +58,8 @@ std::vector<DeviceGroup> online_groups(Connection& db, Seconds now) {
            "WHERE quarantine_reason IS NULL GROUP BY 1, 2, 3",
            now);
        query.next();) {
-    groups.push_back(
-        {{static_cast<u32>(query.get<i64>()), static_cast<u32>(query.get<i64>()), query.get<int>()},
-         query.get<double>()});
+    DeviceGroup& group = groups.emplace_back();
+    query.read(group.abilities, group.speed);
   }
   return groups;
 }

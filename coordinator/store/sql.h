@@ -6,6 +6,7 @@
 //
 // In SQL text, {block} stands for the eight columns of a Block, and {block?} for their parameters.
 // Its classes are not among them: the tables that can hold classes have two more columns.
+// Abilities take three columns: methods, forms and divisor_bits.
 //
 // A u64 or u256 is stored exactly and in order: as an INTEGER below 2^63, and from there on as the
 // text 'x' and 39 digits, which SQLite sorts after every integer. ltrim(column, 'x0') is the
@@ -21,6 +22,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "common/abilities.h"
 #include "common/block.h"
 #include "coordinator/store/encoding.h"
 #include "coordinator/store/settings.h"
@@ -82,6 +84,9 @@ class Query {
   void put(const char* text) { put(std::string_view(text)); }
   void put(const std::vector<u64>& ascending) { put(Blob{pack_ascending(ascending)}); }
   void put(const Findings& findings) { put(encode_findings(findings)); }
+  void put(const Abilities& abilities) {
+    bind(i64{abilities.methods}, i64{abilities.forms}, abilities.divisor_bits);
+  }
   template <class T>
   requires std::is_enum_v<T>
   void put(T value) { put(static_cast<i64>(value)); }
@@ -108,6 +113,9 @@ class Query {
   void take(Seconds& time) { time = Seconds(get<double>()); }
   void take(std::vector<u64>& list) { list = unpack_ascending(get<std::string>()); }
   void take(Findings& findings) { findings = decode_findings(get<std::string>()); }
+  void take(Abilities& abilities) {
+    abilities = {static_cast<u32>(get<i64>()), static_cast<u32>(get<i64>()), get<int>()};
+  }
   template <class T>
   requires std::is_enum_v<T> || std::is_same_v<T, int> || std::is_same_v<T, bool>
   void take(T& value) { value = static_cast<T>(get<i64>()); }

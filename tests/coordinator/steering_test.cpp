@@ -165,29 +165,21 @@ TEST_F(Steered, TheQueueEndsWhenTheDevicesOnlineHaveDoneTheActiveJobs) {
 }
 
 TEST_F(Steered, TheEndOfTheQueueCountsOnlyTheDevicesThatCanTakeEachJob) {
-  const auto enroll = [&](const std::string& name, double speed, const Abilities& abilities) {
-    return rig_.scheduler->register_device({.worker = name,
-                                            .device_id = name + "-gpu",
-                                            .device_name = "device",
-                                            .program_version = "test",
-                                            .speed = speed,
-                                            .abilities = abilities});
-  };
   const i64 wagstaff =
       rig_.submit({{Exponents::one(350377), Range::bits(30, 40), Form(Form::kWagstaff)}});
   const double wagstaff_cost = rig_.status(wagstaff).job.total.cost;
 
   constexpr double kFast = 1e3 * kCrawl;
-  enroll("old", kFast, Abilities{});
+  rig_.enroll("old", kFast);
   EXPECT_EQ(queue().speed, kFast);
   EXPECT_FALSE(queue().time_left) << "a worker of the first release knows no Wagstaff numbers";
 
-  enroll("slow", kCrawl, Abilities::all());
+  rig_.enroll("slow", kCrawl, 0, Abilities::all());
   EXPECT_DOUBLE_EQ(queue().time_left.value().count(), wagstaff_cost / kCrawl);
 
   // The old worker is upgraded, and its first session has not expired yet.
   rig_.pass(Seconds(1));
-  enroll("old", kFast, Abilities::all());
+  rig_.enroll("old", kFast, 0, Abilities::all());
   EXPECT_DOUBLE_EQ(queue().time_left.value().count(), queue().left.cost / (kFast + kCrawl));
 
   rig_.scheduler->steer({Action::kPause});
