@@ -13,6 +13,7 @@ add_library(bydiv_kernels STATIC
   lattice/ideal_tables.cpp
   lattice/ring_plan.cpp
   lattice/tiling.cpp
+  lattice/walk_areas.cpp
   sieve/planner.cpp
   sieve/tables.cpp
 )

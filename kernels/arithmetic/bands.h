@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include "kernels/arithmetic/barrett.h"
 #include "kernels/arithmetic/mixed.h"
 #include "kernels/arithmetic/montgomery.h"
 #include "kernels/arithmetic/one_limb.h"
@@ -14,15 +15,16 @@ namespace bydiv {
 // below its first divisor: a sieving prime can itself be a factor.
 //
 // Two doubles cannot hold more than 92 bits with room to reduce, and three would be no faster than
-// integers.
+// integers. The Barrett ladder has two rows because a CPU's vectors change form between them.
 inline constexpr Band kFp64Bands[] = {
-    {LadderKind::kOneLimb, 0, 8},        {LadderKind::kOneLimb, 8, 16},
-    {LadderKind::kOneLimb, 16, 27},      {LadderKind::kOneLimb, 27, 50},
-    {LadderKind::kMixed64, 50, 64, 13},  {LadderKind::kMixed76, 64, 76, 25},
-    {LadderKind::kMixed81, 76, 81, 30},  {LadderKind::kWide, 81, 84, 34},
-    {LadderKind::kWide, 84, 87, 37},     {LadderKind::kWide, 87, 90, 40},
-    {LadderKind::kWide, 90, 91, 41},     {LadderKind::kWide, 91, 92, 42},
-    {LadderKind::kMontgomery4, 92, 117}, {LadderKind::kMontgomery5, 117, 128},
+    {LadderKind::kOneLimb, 0, 8},         {LadderKind::kOneLimb, 8, 16},
+    {LadderKind::kOneLimb, 16, 27},       {LadderKind::kOneLimb, 27, 50},
+    {LadderKind::kMixed64, 50, 64, 13},   {LadderKind::kBarrett, 64, 76, 25},
+    {LadderKind::kBarrett, 76, 78, 30},   {LadderKind::kMixed81, 78, 81, 30},
+    {LadderKind::kWide, 81, 84, 34},      {LadderKind::kWide, 84, 87, 37},
+    {LadderKind::kWide, 87, 90, 40},      {LadderKind::kWide, 90, 91, 41},
+    {LadderKind::kWide, 91, 92, 42},      {LadderKind::kMontgomery4, 92, 117},
+    {LadderKind::kMontgomery5, 117, 128},
 };
 inline constexpr Band kIntegerBands[] = {
     {LadderKind::kMontgomery2, 0, 8},     {LadderKind::kMontgomery2, 8, 16},
@@ -50,6 +52,7 @@ constexpr int montgomery_limbs(LadderKind kind) {
   return static_cast<int>(kind) - static_cast<int>(LadderKind::kMontgomery2) + 2;
 }
 
+// Whether the ladder uses integer words beside its doubles.
 constexpr bool is_mixed(LadderKind kind) {
   return kind >= LadderKind::kMixed64 && kind <= LadderKind::kMixed81;
 }
@@ -65,6 +68,7 @@ constexpr Band for_vectors(const Band& band) {
 
 constexpr bool is_exact(const Band& band) {
   if (band.kind == LadderKind::kOneLimb) return band.high_bits <= OneLimbSetup::kMaxBits;
+  if (band.kind == LadderKind::kBarrett) return barrett_is_exact(band);
   if (is_mixed(band.kind)) return mixed_is_exact(band);
   if (band.kind == LadderKind::kNarrow || band.kind == LadderKind::kWide)
     return two_limbs_are_exact(band);
@@ -92,8 +96,8 @@ decltype(auto) with_ladder(LadderKind kind, const Visit& visit) {
       return visit(std::type_identity<OneLimbLadder<Real>>{});
     case LadderKind::kMixed64:
       return visit(std::type_identity<MixedLadder<Real, 13>>{});
-    case LadderKind::kMixed76:
-      return visit(std::type_identity<MixedLadder<Real, 25>>{});
+    case LadderKind::kBarrett:
+      return visit(std::type_identity<BarrettLadder<Real>>{});
     case LadderKind::kMixed81:
       return visit(std::type_identity<MixedLadder<Real, 30>>{});
     case LadderKind::kWide:

@@ -70,6 +70,41 @@ BYDIV_HD u32 word_sum(u32 a, u32 b) {
   return a + b;
 #endif
 }
+BYDIV_HD u32 high_product(u32 a, u32 b) {
+#ifdef __CUDA_ARCH__
+  return __umulhi(a, b);
+#else
+  return static_cast<u32>(u64{a} * b >> 32);
+#endif
+}
+// The low half of `halves` times the lowest of `bytes`, plus its high half times the next.
+BYDIV_HD u32 weighed_halves(u32 halves, u32 bytes) {
+#ifdef __CUDA_ARCH__
+  return __dp2a_lo(halves, bytes, 0U);
+#else
+  return halves % 65536 * (bytes % 256) + (halves >> 16) * (bytes >> 8 & 255);
+#endif
+}
+// 1 << position % 32
+BYDIV_HD u32 bit_at(u32 position) {
+#ifdef __CUDA_ARCH__
+  u32 result;
+  asm("bmsk.wrap.b32 %0, %1, 1;" : "=r"(result) : "r"(position));
+  return result;
+#else
+  return 1U << position % 32;
+#endif
+}
+// a - (b >> 24)
+BYDIV_HD u32 less_top_byte(u32 a, u32 b) {
+#ifdef __CUDA_ARCH__
+  u32 result;
+  asm("dp4a.u32.s32 %0, %1, 0xFF000000, %2;" : "=r"(result) : "r"(b), "r"(a));
+  return result;
+#else
+  return a - (b >> 24);
+#endif
+}
 
 template <class To, class From>
 BYDIV_HD To same_bits(From from) {
@@ -77,6 +112,29 @@ BYDIV_HD To same_bits(From from) {
   To to;
   memcpy(&to, &from, sizeof to);
   return to;
+}
+
+// A number modulo 2^64.
+struct Words {
+  u32 low;
+  u32 high;
+
+  [[nodiscard]] BYDIV_HD u64 both() const {
+#ifdef __CUDA_ARCH__
+    u64 result;
+    asm("mov.b64 %0, {%1, %2};" : "=l"(result) : "r"(low), "r"(high));
+    return result;
+#else
+    return u64{high} << 32 | low;
+#endif
+  }
+  [[nodiscard]] BYDIV_HD u32 from_bit(int position) const {
+    return static_cast<u32>(both() >> position);
+  }
+};
+
+BYDIV_HD Words words_of(u64 value) {
+  return {static_cast<u32>(value), static_cast<u32>(value >> 32)};
 }
 
 }  // namespace bydiv

@@ -10,6 +10,7 @@
 //   is_hit(setup)              the precise test, for the few candidates that pass the first
 //   kOperations                the FP64 operations, or integer multiplications, of one step
 //   kPairsSteps                whether a GPU's loop takes two steps a turn (timed on an H200)
+//   kPerLane                   how many ladders a GPU's lane takes together (the same)
 //
 // A candidate's residue is its power of 2 modulo q or, in a negated progression, q less that. A hit
 // is a residue that is 1, or at most q / 2^witness_bits. is_hit() may also pass a residue that
@@ -49,7 +50,7 @@ BYDIV_HD Wide divisor_at(const WideProgression& progression, u32 j) {
 enum class LadderKind {
   kOneLimb,
   kMixed64,
-  kMixed76,
+  kBarrett,
   kMixed81,
   kNarrow,
   kWide,

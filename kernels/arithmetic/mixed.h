@@ -57,6 +57,7 @@ struct MixedLadder {
   static constexpr bool kShort = kSplit == kShortSplitBits;
   static constexpr int kOperations = kShort ? 13 : 15;
   static constexpr bool kPairsSteps = true;
+  static constexpr int kPerLane = 2;
 
   Real quarter_q1;
   Real quarter_q0;
@@ -68,9 +69,10 @@ struct MixedLadder {
 
   Real half_a;
   Real b;
-  u32 x_word;  // short form only
-  u32 a_word;  // long form only: a / G mod 2^31
-  u32 b_word;  // long form only
+  u32 x_word;     // short form only
+  u32 a_word;     // long form only: a / G mod 2^31
+  u32 b_word;     // long form only
+  double anchor;  // the rounder of half_a, with its last correction as the extra units
 
   MixedLadder() = default;
   BYDIV_HD MixedLadder(const Setup& setup, u32 j) {
@@ -104,7 +106,7 @@ struct MixedLadder {
   BYDIV_HD MixedLadder(const Setup& setup, const SplitDivisor<Real>& q)
       : quarter_q1(exact_fma(q.anchored, Real(0.25), Real(-rounder_for(kSplit - 2)))),
         q0(q.low),
-        negated_q1(0 - low_word(q.anchored)),
+        negated_q1(low_word(exact_sum(Real(2 * rounder_for(kSplit)), -q.anchored))),
         negated_q0(low_word(exact_sum(Real(rounder_for(0)), -q.low))) {
     negated_q = multiply_add(negated_q1, kUnit, negated_q0);
     start(setup);
@@ -171,6 +173,7 @@ struct MixedLadder {
     inverse = reciprocal(quarter_q1);
     b = Real(0.0);
     x_word = a_word = b_word = 0;
+    anchor = kept_rounder<kSplit - 1, 0>();
 
     // The leading window is a square with no low limb, and needs only the reduction.
     const Real power(power_of_two(setup.schedule.window - 2));
@@ -195,10 +198,11 @@ struct MixedLadder {
 
     // The rounder is negative, so low_word(estimate) is minus the estimate's count of units.
     const Real estimate = exact_fma(quarter_rest, Real(kDouble ? 8.0 : 4.0),
-                                    Real(-rounder_for(kSplit, kBias >> kSplit)));
+                                    Real(-kept_rounder<kSplit, (kBias >> kSplit)>()));
     const u32 correction = multiply_add(low_word(estimate), kUnit, x_word);
     assert(correction > kBias - (1U << 29) && correction < kBias + (1U << 29));
-    half_a = exact_fma(estimate, Real(0.5), Real(rounder_for(kSplit - 1, correction >> kSplit)));
+    set_extra(anchor, correction >> kSplit);
+    half_a = exact_fma(estimate, Real(0.5), Real(anchor));
     b = Real(correction % kUnit);
   }
 
@@ -209,7 +213,7 @@ struct MixedLadder {
   BYDIV_HD void correct_by_two_words(const Real& quarter_rest, u32 m1_word, const Quotient& m0) {
     // kBias ends up in the top bit of a_word. That does no harm: the bit is only ever multiplied by
     // even numbers, modulo 2^32.
-    const Real rounder(rounder_for(kSplit - kDouble, kBias));
+    const Real rounder(kept_rounder<kSplit - kDouble, kBias>());
     const Real carry = rounded_fma(-m0.value, q0, rounded_fma(b, b, rounder));
     const Real estimate = exact_fma(quarter_rest, Real(4.0), carry);
 
@@ -228,8 +232,9 @@ struct MixedLadder {
 
     const u32 excess = word_sum(low_word(estimate) - a_word, kBias);
     assert(excess >= kBias - kUnit && excess <= kBias + kUnit);
-    const Real anchor(-rounder_for(kSplit - 1, excess));
-    half_a = kDouble ? exact_sum(estimate, anchor) : exact_fma(estimate, Real(0.5), anchor);
+    set_extra(anchor, excess);
+    half_a = kDouble ? exact_sum(estimate, Real(-anchor))
+                     : exact_fma(estimate, Real(0.5), Real(-anchor));
     b = Real(static_cast<i32>(b_word));
   }
 };

@@ -80,6 +80,7 @@ struct MontgomeryLadder {
                 "a column holds up to 3 kLimbs products of two limbs, and a carry");
   static constexpr int kOperations = 3 * kLimbs * (kLimbs + 1) / 2;  // multiplications
   static constexpr bool kPairsSteps = false;
+  static constexpr int kPerLane = 2;
 
   u32 q[kLimbs];
   u32 x[kLimbs];

@@ -34,6 +34,7 @@ struct OneLimbLadder {
   using Index = Real;
   static constexpr int kOperations = 6;
   static constexpr bool kPairsSteps = true;
+  static constexpr int kPerLane = 2;
 
   Real q;
   Real inverse;

@@ -31,13 +31,53 @@ BYDIV_HD double power_of_two(int n) { return same_bits<double>(static_cast<u64>(
 // to it. It is 1.5 * 2^52 units, and `extra` units more. Doubles of that size are one unit apart,
 // so for a value of at most 2^51 units the addition does the rounding, and subtracting the rounder
 // again leaves the rounded value.
+BYDIV_HD constexpr u64 rounder_bits(int unit_bits, u32 extra = 0) {
+  return static_cast<u64>(1075 + unit_bits) << 52 | u64{1} << 51 | extra;
+}
 BYDIV_HD double rounder_for(int unit_bits, u32 extra = 0) {
-  return same_bits<double>(static_cast<u64>(1075 + unit_bits) << 52 | u64{1} << 51 | extra);
+  return same_bits<double>(rounder_bits(unit_bits, extra));
+}
+
+#ifdef __CUDACC__
+template <u64 kBits>
+static __constant__ u64 kept_bits = kBits;
+#endif
+
+// The same, for a loop. A GPU's instruction holds only the high word of a constant, so given a
+// literal with `extra` units it would build it anew in every turn. This one it loads once.
+template <int kUnitBits, u32 kExtra>
+BYDIV_HD double kept_rounder() {
+#ifdef __CUDA_ARCH__
+  return same_bits<double>(kept_bits<rounder_bits(kUnitBits, kExtra)>);
+#else
+  return rounder_for(kUnitBits, kExtra);
+#endif
+}
+
+// Gives a rounder other extra units. On a GPU its high word then stays in its register.
+BYDIV_HD void set_extra(double& rounder, u32 extra) {
+#ifdef __CUDA_ARCH__
+  asm volatile("{ .reg .b32 low, high; mov.b64 {low, high}, %0; mov.b64 %0, {%1, high}; }"
+               : "+d"(rounder)
+               : "r"(extra));
+#else
+  rounder = same_bits<double>(same_bits<u64>(rounder) >> 32 << 32 | extra);
+#endif
 }
 
 // For x = value + rounder: the number of units in the value, plus the rounder's `extra`, modulo
 // 2^32. It stands in the low bits of x, so it needs no conversion.
 BYDIV_HD u32 low_word(double x) { return static_cast<u32>(same_bits<u64>(x)); }
+BYDIV_HD u32 high_word(double x) { return static_cast<u32>(same_bits<u64>(x) >> 32); }
+
+BYDIV_HD float to_float(double x) { return static_cast<float>(x); }
+
+// k * 2^-149 * y + z, rounded once, for k < 2^23 and |y| > 2^-77. The bits of k are that first
+// factor as a subnormal float, which a GPU multiplies at full speed. A CPU does not.
+BYDIV_HD float tiny_fma(u32 k, float y, float z) {
+  return kOnDevice ? ::fmaf(same_bits<float>(k), y, z)
+                   : ::fmaf(static_cast<float>(k) * 0x1p-100F, y * 0x1p-49F, z);
+}
 
 // The multiple of 2^unit_bits nearest to a * b, for at most 2^51 of them.
 template <class Real>

@@ -83,6 +83,7 @@ struct TwoLimbLadder {
   using Index = Real;
   static constexpr int kOperations = kWide ? 27 : 23;
   static constexpr bool kPairsSteps = false;
+  static constexpr int kPerLane = 2;
 
   Real q1;
   Real q0;

@@ -9,14 +9,14 @@ BYDIV_CPU_CLONES void LatticeSieve::walk(const lattice::Ring& ring,
                                          const lattice::Point& corner) {
   struck_.assign(ring.words() + lattice::kSpareWords, 0);
   const auto strike = [words = struck_.data()](u32 offset, u32 bit) { words[offset / 4] |= bit; };
-  const lattice::Ring own = ring;  // which no strike can change, as the compiler then knows
-  for (size_t i = 0; i < tables.walkers.size(); ++i) {
-    const lattice::Squad squad = tables.squads[i / lattice::kSquadSize];
-    const auto member = static_cast<u32>(i % lattice::kSquadSize);
-    if (own.shape.stagger != 0) {
-      lattice::walk<1>(own, corner, squad, member, tables.walkers[i], strike);
+  // Copies, which no strike can change, as the compiler then knows.
+  const u32 pitch = ring.pitch();
+  const u32 spare = 4 * ring.words();
+  for (const lattice::Walker walker : tables.walkers) {
+    if (ring.shape.stagger != 0) {
+      lattice::walk<1>(pitch, corner, walker, spare, strike);
     } else {
-      lattice::walk<0>(own, corner, squad, member, tables.walkers[i], strike);
+      lattice::walk<0>(pitch, corner, walker, spare, strike);
     }
   }
 }
@@ -25,13 +25,12 @@ void LatticeSieve::find_patterns(const lattice::Ring& ring, const lattice::Ideal
                                  const lattice::Point& corner) {
   const size_t count = tables.patterns.size();
   const u32 word_columns = ring.word_columns();
-  const u32 stagger = ring.shape.stagger;
   pattern_starts_.resize(count * word_columns);
   for (size_t i = 0; i < count; ++i) {
     const lattice::Pattern pattern = tables.patterns[i];
     const lattice::PatternPhases phases(pattern, corner);
     for (u32 column = 0; column < word_columns; ++column) {
-      pattern_starts_[column * count + i] = phases.start(pattern, stagger, column);
+      pattern_starts_[column * count + i] = phases.start(pattern, column);
     }
   }
 }

@@ -5,18 +5,22 @@
 namespace bydiv::cuda {
 namespace {
 
-// One block stays on each multiprocessor. Twenty warps of two candidates a lane keep an H200's FP64
-// pipe as full as any other shape does. The bound leaves four warps' registers to the sieve. A wide
-// ladder has registers for only one candidate a lane.
-constexpr u32 kLadderWarps = 20;
+// A wide ladder has registers for only one candidate a lane.
+template <class Ladder, bool kWide>
+constexpr int kCandidatesPerLane = kWide ? 1 : Ladder::kPerLane;
+
+// One block stays on each multiprocessor. These many warps keep an H200 as busy as any other number
+// does. The kernel's bound leaves four more warps' registers to the sieve.
+template <class Ladder, bool kWide>
+constexpr u32 kLadderWarps = kCandidatesPerLane<Ladder, kWide> > 2 ? 16 : 20;
 
 template <class Ladder, bool kWide>
-__global__ void __launch_bounds__(32 * (kLadderWarps + 4), 1)
+__global__ void __launch_bounds__(32 * (kLadderWarps<Ladder, kWide> + 4), 1)
     Pow2ModWindowedKernel(const __grid_constant__ Segment segment,
                           const __grid_constant__ Chunks chunks, Band band, int witness_bits,
                           const __grid_constant__ Output output) {
-  constexpr int kPerLane = kWide ? 1 : 2;
-  __shared__ u32 stacks[kLadderWarps * Survivors<kPerLane>::kStackSize];
+  constexpr int kPerLane = kCandidatesPerLane<Ladder, kWide>;
+  __shared__ u32 stacks[kLadderWarps<Ladder, kWide> * Survivors<kPerLane>::kStackSize];
   Survivors<kPerLane> survivors(segment, chunks, output, stacks);
   for (Run run; survivors.next_run(run);) {
     const auto progression = [&] {
@@ -46,19 +50,18 @@ __global__ void __launch_bounds__(32 * (kLadderWarps + 4), 1)
 
 void launch_ladder(const Segment& segment, const Band& band, int witness_bits, const Output& output,
                    Multiprocessors multiprocessors, const Stream& stream) {
-  const auto start = [&](auto kernel) {
+  const auto start = [&](auto kernel, u32 warps) {
     prefer_shared_memory(kernel);
-    launch(kernel, {multiprocessors.count, 32 * kLadderWarps}, stream, "starting the ladder",
-           segment, Chunks(segment, kLadderWarps * multiprocessors.count), band, witness_bits,
-           output);
+    launch(kernel, {multiprocessors.count, 32 * warps}, stream, "starting the ladder", segment,
+           Chunks(segment, warps * multiprocessors.count), band, witness_bits, output);
   };
   if (band.wide) {
     with_wide_ladder(band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
-      start(Pow2ModWindowedKernel<Ladder, true>);
+      start(Pow2ModWindowedKernel<Ladder, true>, kLadderWarps<Ladder, true>);
     });
   } else {
     with_ladder<double>(band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
-      start(Pow2ModWindowedKernel<Ladder, false>);
+      start(Pow2ModWindowedKernel<Ladder, false>, kLadderWarps<Ladder, false>);
     });
   }
 }

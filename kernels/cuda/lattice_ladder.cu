@@ -8,25 +8,34 @@ namespace {
 
 using lattice::kPatchSide;
 
-constexpr int kPointsPerLane = 2;
 constexpr u32 kPatchesDrawn = 4;
-using PointStack = CandidateStack<kPointsPerLane>;
-static_assert(PointStack::kSize * sizeof(u32) == kPointStackBytes);
 
-// One warp's supply of survivors. A survivor is its bit's index among all the segment's patches.
+// A survivor is a number with three fields. From the top they are its patch among all the
+// segment's, its row in the patch, and its half columns.
+constexpr u32 kRowUnit = 2 * kPatchSide;
+constexpr u32 kPatchUnit = kRowUnit * kPatchSide;
+static_assert(u64{kMaxSegmentWords} / kPatchSide * kPatchUnit <= u64{1} << 32);
+
+// One warp's supply of survivors.
+template <int kPerLane>
 class PatchReader {
  public:
-  __device__ PatchReader(const Patches& patches, u32* stacks)
-      : patches_(patches), stack_(stacks), count_(patches.counts->patches) {
+  static_assert(CandidateStack<kPerLane>::kSize * sizeof(u32) <= kPointStackBytes);
+
+  __device__ PatchReader(const Patches& patches, u32 stagger, u32* stacks)
+      : patches_(patches),
+        stack_(stacks),
+        row_start_(lane_index() * kRowUnit + (lane_index() & stagger)),
+        count_(patches.counts->patches) {
     draw_patches();
     fetch();
   }
 
   // Returns how many it has dealt: see CandidateStack::deal().
-  __device__ u32 deal(u32 (&survivors)[kPointsPerLane]) {
+  __device__ u32 deal(u32 (&survivors)[kPerLane]) {
     while (!stack_.has_round() && patch_ < count_) {
       u32 alive = ~struck_;
-      const bool done = stack_.push(alive, (patch_ * kPatchSide + lane_index()) * 32);
+      const bool done = stack_.template push<2>(alive, patch_ * kPatchUnit + row_start_);
       struck_ = ~alive;
       if (!done) continue;
       ++read_;
@@ -43,7 +52,7 @@ class PatchReader {
   }
 
  private:
-  __device__ void draw_patches() { patch_ = draw(&patches_.counts->drawn, kPatchesDrawn); }
+  __device__ void draw_patches() { patch_ = draw(&patches_.counts->drawn) * kPatchesDrawn; }
 
   // Loads the next word a round before it is used, which hides the memory's latency.
   __device__ void fetch() {
@@ -51,7 +60,8 @@ class PatchReader {
   }
 
   const Patches& patches_;
-  PointStack stack_;
+  CandidateStack<kPerLane> stack_;
+  u32 row_start_;
   u32 count_;
   u32 patch_ = 0;
   u32 struck_ = 0;
@@ -65,18 +75,19 @@ __global__ void __maxnreg__(80)
                  const __grid_constant__ typename Ladder::Setup setup,
                  const __grid_constant__ Output output) {
   extern __shared__ u32 point_stacks[];
-  PatchReader reader(patches, point_stacks);
+  constexpr int kPerLane = Ladder::kPerLane;
+  PatchReader<kPerLane> reader(patches, steps.stagger, point_stacks);
   const auto point_of = [&](u32 survivor) {
-    const auto origin = __ldg(reinterpret_cast<const uint4*>(patches.origins) +
-                              survivor / (kPatchSide * kPatchSide));
-    return point_at(steps, same_bits<lattice::PointOf<Coordinate>>(origin), survivor % kPatchSide,
-                    survivor / kPatchSide % kPatchSide);
+    const auto origin =
+        __ldg(reinterpret_cast<const uint4*>(patches.origins) + survivor / kPatchUnit);
+    return point_at(steps, same_bits<lattice::PointOf<Coordinate>>(origin), survivor % kRowUnit,
+                    survivor / kRowUnit % kPatchSide);
   };
-  u32 survivors[kPointsPerLane];
+  u32 survivors[kPerLane];
   while (const u32 dealt = reader.deal(survivors)) {
-    Ladder ladders[kPointsPerLane];
+    Ladder ladders[kPerLane];
 #pragma unroll
-    for (int i = 0; i < kPointsPerLane; ++i) {
+    for (int i = 0; i < kPerLane; ++i) {
       ladders[i] = lattice::ladder_at<Ladder>(setup, steps, point_of(survivors[i]));
     }
     climb_round(setup, ladders, dealt, [&](int i) {

@@ -16,10 +16,13 @@ union alignas(16) PatchOrigin {
   lattice::Point whole;
 };
 
+// The most in a segment, so that the ladder can name any of its points in 32 bits.
+inline constexpr u32 kMaxSegmentWords = 1U << 26;
+
 // All zero before a segment starts.
 struct SegmentCounts {
   u32 patches;  // that the sieve has written
-  u32 drawn;    // by the ladder
+  u32 drawn;    // groups of them, by the ladder
   u32 tiles_done;
 };
 
@@ -29,13 +32,15 @@ struct Patches {
   SegmentCounts* counts;
 };
 
+// A lane reads this many words of a pattern at once, so a run must start at a multiple of it.
+inline constexpr u32 kPatternSpacing = 4;
+
 struct IdealSieve {
   const lattice::Pattern* patterns;
   const u32* pattern_words;
-  const lattice::Squad* squads;
   const lattice::Walker* walkers;
   u32 pattern_count;
-  u32 squad_count;
+  u32 walker_count;
 };
 
 // `places` is the batch's, in device memory.
@@ -48,11 +53,12 @@ void launch_ideal_sieve(const lattice::TileBatch& batch, const IdealSieve& sieve
                         const Grid& grid, const Stream& stream);
 [[nodiscard]] inline u32 sieve_shared_bytes(const lattice::Ring& ring, u32 pattern_count) {
   return (ring.words() + lattice::kSpareWords + ring.word_columns() * pattern_count) *
-         u32{sizeof(u32)};
+             u32{sizeof(u32)} +
+         ring.words() / lattice::kPatchSide * u32{sizeof(u16)};
 }
 
 // The shared memory in which each warp of the ladder gathers its candidates.
-inline constexpr u32 kPointStackBytes = 2304;
+inline constexpr u32 kPointStackBytes = 2432;
 
 // Its warps take patches from the counter patches.counts->drawn. It ignores output.next_chunk.
 void launch_point_ladder(const lattice::TileBatch& batch, const Patches& patches,

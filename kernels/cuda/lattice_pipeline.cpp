@@ -22,14 +22,16 @@ constexpr u32 kReservedBytesPerBlock = 1024;  // by CUDA
 }  // namespace
 
 LatticeGeometry::LatticeGeometry(const Limits& limits)
-    : multiprocessors{limits.multiprocessors}, segment_words(limits.multiprocessors << 17) {
+    : multiprocessors{limits.multiprocessors},
+      segment_words(std::min(limits.multiprocessors << 17, kMaxSegmentWords)) {
   // The ladder leaves the sieve over half of the shared memory. Each scheduler gets as many warps.
   const u32 shared_bytes = limits.shared_bytes_per_multiprocessor;
   ladder_warps = std::min(kIntegerLadderWarps, shared_bytes / 2 / kPointStackBytes / 4 * 4);
   sieve_bytes = shared_bytes - ladder_warps * kPointStackBytes - kReservedBytesPerBlock;
-  constexpr u32 kUsualPatternStarts = 32 * 40;  // word columns times patterns
-  max_tile_words =
-      std::min((sieve_bytes - kReservedBytesPerBlock) / 4 - kUsualPatternStarts, kTileWordsAtOnce);
+  // The pattern starts for each word column, and the list of patches.
+  constexpr u32 kUsualWordsBesideATile = 32 * 40 + kTileWordsAtOnce / lattice::kPatchSide / 2;
+  max_tile_words = std::min((sieve_bytes - kReservedBytesPerBlock) / 4 - kUsualWordsBesideATile,
+                            kTileWordsAtOnce);
 }
 
 Grid LatticeGeometry::sieve_grid(const lattice::Ring& ring, u32 pattern_count) const {
@@ -55,6 +57,7 @@ lattice::Policy LatticePipeline::policy() const {
   return {.max_tile_words = geometry_.max_tile_words,
           .pattern_limit = 150,
           .pattern_period = 1 << 13,
+          .pattern_spacing = kPatternSpacing,
           .fp64_limit_per_point = 1.2,
           .integer_limit_per_point = 3};
 }
@@ -81,14 +84,9 @@ IdealSieve LatticePipeline::prepare(const lattice::TileBatch& batch) {
   launch_tile_corners(batch, places_.get(), tiles_.get(), sieve_stream_);
   patterns_.upload(tables.patterns, sieve_stream_);
   pattern_words_.upload(tables.pattern_words, sieve_stream_);
-  squads_.upload(tables.squads, sieve_stream_);
   walkers_.upload(tables.walkers, sieve_stream_);
-  return {patterns_.get(),
-          pattern_words_.get(),
-          squads_.get(),
-          walkers_.get(),
-          static_cast<u32>(tables.patterns.size()),
-          static_cast<u32>(tables.squads.size())};
+  return {patterns_.get(), pattern_words_.get(), walkers_.get(),
+          static_cast<u32>(tables.patterns.size()), static_cast<u32>(tables.walkers.size())};
 }
 
 Tally LatticePipeline::run_segments(const lattice::TileBatch& batch, const IdealSieve& sieve) {

@@ -46,7 +46,6 @@ class LatticePipeline {
   std::array<Stream, 2> test_streams_;
   DeviceBuffer<lattice::Pattern> patterns_;
   DeviceBuffer<u32> pattern_words_;
-  DeviceBuffer<lattice::Squad> squads_;
   DeviceBuffer<lattice::Walker> walkers_;
   DeviceBuffer<lattice::Place> places_;
   DeviceBuffer<lattice::Tile> tiles_;

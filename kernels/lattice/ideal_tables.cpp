@@ -6,6 +6,7 @@
 #include <span>
 
 #include "common/math/modular.h"
+#include "kernels/lattice/walk_areas.h"
 #include "kernels/sieve/phase.h"
 
 namespace bydiv::lattice {
@@ -78,25 +79,26 @@ Ideal product_of(std::span<const Ideal> group) {
   return all;
 }
 
-// An ideal meets the column of (x, y) in the rows (by_x * x - by_y * y) << stagger, counted from y.
+// An ideal meets the column of (x, y) in the rows (by_x * x - by_y * y) * spacing, counted from y.
+// The spacing is a power of 2, and even in a staggered shape.
 struct RowFactors {
   u64 by_x;
   u64 by_y;
 
-  RowFactors(const Ring& ring, const Residues& mod, u64 root)
-      : by_y(mod.inverse(mod.product(ring.exponent, ring.shape.y_unit << ring.shape.stagger))) {
+  RowFactors(const Ring& ring, const Residues& mod, u64 root, u32 spacing)
+      : by_y(mod.inverse(mod.product(ring.exponent, u64{ring.shape.y_unit} * spacing))) {
     by_x = mod.product(by_y, mod.inverse(root));
   }
 };
 
 // Adds the pattern of a group of primes, and its tables. Word j of a table is that of a row which
 // lies j rows above a multiple of all its primes.
-void add_pattern(const Ring& ring, std::span<const Ideal> group, IdealTables& tables) {
+void add_pattern(const Ring& ring, std::span<const Ideal> group, u32 spacing, IdealTables& tables) {
   const Shape& shape = ring.shape;
   const Ideal all = product_of(group);
   const bool inert = all.root == 0;
   const Residues mod(all.modulus);
-  const RowFactors row(ring, mod, all.root);
+  const RowFactors row(ring, mod, all.root, spacing);
   const u64 column = mod.product(ring.exponent, shape.x_unit);
   const u64 table_by_x = inert ? mod.inverse(column) : 0;
   const auto by_word = [&](u64 by_x) {
@@ -107,8 +109,9 @@ void add_pattern(const Ring& ring, std::span<const Ideal> group, IdealTables& ta
                         by_word(mod.negated(row.by_x)),
                         mod.fraction(table_by_x),
                         by_word(table_by_x),
-                        (all.modulus << shape.stagger) + ring.pitch(),
+                        all.modulus * spacing + ring.pitch(),
                         all.modulus,
+                        spacing,
                         static_cast<u32>(tables.pattern_words.size())};
   tables.patterns.push_back(pattern);
 
@@ -141,21 +144,22 @@ void add_patterns(const Ring& ring, const std::vector<Ideal>& ideals, const Dept
     if (ideal.root != 0) split.push_back(ideal);
     if (ideal.root == 0 && ideal.modulus <= kLastInertPrime) inert.push_back(ideal);
   }
+  const u32 spacing = std::max(depth.pattern_spacing, 1U << ring.shape.stagger);
   tables.pattern_words.resize(ring.pitch());  // a blank table, for the patterns that fill a group
   for (const std::vector<Ideal>& group : grouped(inert, kLongestInertPeriod)) {
-    add_pattern(ring, group, tables);
+    add_pattern(ring, group, spacing, tables);
   }
   for (std::vector<Ideal>& group : grouped(split, depth.pattern_period)) {
-    add_pattern(ring, group, tables);
+    add_pattern(ring, group, spacing, tables);
     for (Ideal& ideal : group) ideal.root = ideal.modulus - ideal.root;
-    add_pattern(ring, group, tables);
+    add_pattern(ring, group, spacing, tables);
   }
   while (tables.patterns.size() % kPatternGroup != 0) tables.patterns.push_back({});
 }
 
-// The walker of a prime, for the squad's strips. Nothing if the steps are so long that a walk's
+// The walker of a prime, for one area. Nothing if the steps are so long that a walk's
 // position could overflow.
-std::optional<Walker> walker_of(const Ring& ring, const Ideal& ideal, const Squad& squad) {
+std::optional<Walker> walker_of(const Ring& ring, const Ideal& ideal, const WalkArea& area) {
   const Shape& shape = ring.shape;
   const Residues mod(ideal.modulus);
   // One step of u moves the ideal this many rows up: an odd number, in a staggered shape.
@@ -169,58 +173,63 @@ std::optional<Walker> walker_of(const Ring& ring, const Ideal& ideal, const Squa
   };
   Step down{ideal.modulus << shape.stagger, 0};
   Step up{rise, 1};
-  while (std::max(down.rows, up.rows) >= squad.strip_rows) {
+  while (std::max(down.rows, up.rows) >= area.rows) {
     Step& larger = down.rows > up.rows ? down : up;
     const Step& smaller = down.rows > up.rows ? up : down;
     // Euclid's algorithm, stopped as soon as both are low enough.
-    const u32 floor = std::max<u32>(smaller.rows, squad.strip_rows - 1U);
+    const u32 floor = std::max<u32>(smaller.rows, area.rows - 1);
     const u32 times = std::max((larger.rows - floor + smaller.rows - 1) / smaller.rows, 1U);
     larger = {larger.rows - times * smaller.rows, larger.ahead + times * smaller.ahead};
   }
-  if (u64{down.ahead + up.ahead} * (squad.steps + 2) >= kHalfRow / 2) return std::nullopt;
-  const RowFactors row(ring, mod, ideal.root);
-  return Walker{mod.fraction(row.by_x), mod.fraction(mod.negated(row.by_y)),
-                down.rows << kRowShift | down.ahead, up.rows << kRowShift | up.ahead};
-}
 
-// The strips and the steps of a squad whose smallest prime is `prime`. Nothing if the prime is too
-// small to walk.
-std::optional<Squad> squad_from(const Ring& ring, u32 prime) {
-  // Strips must have an even number of rows. Short walks let a GPU's warps end together, and make
-  // the primes of a squad alike.
-  constexpr u32 kMaxStripBits = 4;
-  constexpr double kLongestWalk = 64;
-  // How many steps a walk takes beyond its mean number of strikes. More steps would seldom strike,
+  // A walk takes this many steps beyond its mean number of strikes. More steps would seldom strike,
   // and fewer leave composites.
-  constexpr double kSpareSteps = 0.5;
-  for (u32 bits = 0; bits <= kMaxStripBits; ++bits) {
-    const u32 rows = bits == 0 ? std::max(ring.rows, 2U) : ring.pitch() >> bits;
-    const double strikes = static_cast<double>(rows) * ring.columns / prime;
-    if (rows > prime << ring.shape.stagger) continue;
-    if (strikes > kLongestWalk && bits < kMaxStripBits) continue;
-    const double steps = std::max(std::round(strikes + kSpareSteps) - 1, 0.0);
-    return Squad{static_cast<u16>(steps), static_cast<u16>(rows), bits};
-  }
-  return std::nullopt;
+  constexpr double kSpareSteps = 0.75;
+  const double strikes = static_cast<double>(area.rows) * area.columns / ideal.modulus;
+  const auto steps =
+      static_cast<u32>(std::clamp(std::round(strikes + kSpareSteps) - 1, 0.0, 255.0));
+  const u32 left = area.first_column << shape.stagger;
+  if (left + u64{down.ahead + up.ahead} * (steps + 2) >= kHalfRow) return std::nullopt;
+
+  const RowFactors row(ring, mod, ideal.root, 1U << shape.stagger);
+  const u64 by_y = mod.negated(row.by_y);
+  const auto phase = [&](u64 factor, u32 units) {
+    const u64 distance = mod.product(ring.exponent, units) + mod.negated(kCoordinateOffset);
+    return mod.fraction(mod.product(factor, distance)).high;
+  };
+  return Walker{mod.fraction(row.by_x),
+                mod.fraction(by_y),
+                phase(row.by_x, area.first_column * shape.x_unit),
+                phase(by_y, area.first_row * shape.y_unit) + kPhaseBias,
+                area.first_row << kRowShift | left,
+                down.rows << kRowShift | down.ahead,
+                up.rows << kRowShift | up.ahead,
+                area.rows << kRowShift | steps};
 }
 
-void add_walkers(const Ring& ring, const std::vector<Ideal>& ideals, const Depth& depth,
+void add_walkers(const Tiling& tiling, const std::vector<Ideal>& ideals, const Depth& depth,
                  IdealTables& tables) {
-  std::optional<Squad> squad;
+  std::vector<WalkArea> areas;
+  u32 areas_below = 0;  // primes of like size share their areas
   for (const Ideal& ideal : ideals) {
     if (ideal.modulus <= depth.pattern_limit || ideal.root == 0) continue;
-    if (tables.walkers.size() % kSquadSize == 0) squad = squad_from(ring, ideal.modulus);
-    const std::optional<Walker> walker = squad ? walker_of(ring, ideal, *squad) : std::nullopt;
-    if (!walker) continue;
-    tables.walkers.insert(tables.walkers.end(), size_t{1} << squad->strip_bits, *walker);
-    if (tables.walkers.size() % kSquadSize == 0) tables.squads.push_back(*squad);
+    if (ideal.modulus >= areas_below) {
+      areas = walk_areas(tiling, ideal.modulus);
+      areas_below = ideal.modulus + ideal.modulus / 4;
+    }
+    for (const WalkArea& area : areas) {
+      if (const auto walker = walker_of(tiling.ring(), ideal, area))
+        tables.walkers.push_back(*walker);
+    }
   }
-  tables.walkers.resize(tables.squads.size() * kSquadSize);
+  // The lanes of a GPU's warp then end their walks together.
+  std::ranges::stable_sort(tables.walkers, std::greater(), &Walker::steps);
 }
 
 }  // namespace
 
-IdealTables::IdealTables(const Ring& ring, const Depth& depth) {
+IdealTables::IdealTables(const Tiling& tiling, const Depth& depth) {
+  const Ring& ring = tiling.ring();
   std::vector<u32> primes;
   primesieve::generate_primes(3, std::max(depth.pattern_limit, depth.walker_limit), &primes);
   std::vector<Ideal> ideals;
@@ -230,7 +239,7 @@ IdealTables::IdealTables(const Ring& ring, const Depth& depth) {
     ideals.push_back({prime, root_of_minus_d(ring.shape.d, prime)});
   }
   add_patterns(ring, ideals, depth, *this);
-  add_walkers(ring, ideals, depth, *this);
+  add_walkers(tiling, ideals, depth, *this);
 }
 
 }  // namespace bydiv::lattice

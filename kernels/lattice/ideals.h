@@ -8,14 +8,6 @@
 
 namespace bydiv::lattice {
 
-BYDIV_HD u32 high_product(u32 a, u32 b) {
-#ifdef __CUDA_ARCH__
-  return __umulhi(a, b);
-#else
-  return static_cast<u32>(u64{a} * b >> 32);
-#endif
-}
-
 // a / m for a residue a mod m, to 96 binary places. Products with it need no division by m: they
 // wrap around instead.
 struct Fraction {
@@ -24,12 +16,12 @@ struct Fraction {
   u32 low;
 
   // A phase: (a n mod m) / m in units of 2^-32, and less than 4 units too low.
+  [[nodiscard]] BYDIV_HD u32 times(u64 n) const {
+    const auto [n_low, n_high] = words_of(n);
+    return high * n_low + high_product(middle, n_low) + middle * n_high + high_product(low, n_high);
+  }
   [[nodiscard]] BYDIV_HD u32 times(i64 n) const {
-    const auto n_low = static_cast<u32>(n);
-    const auto n_high = static_cast<u32>(n >> 32);
-    const auto sign = static_cast<u32>(n >> 63);
-    return high * n_low + high_product(middle, n_low) + middle * n_high +
-           high_product(low, n_high) + low * sign;
+    return times(static_cast<u64>(n)) - (n < 0 ? low : 0);
   }
 };
 
@@ -48,7 +40,8 @@ struct Pattern {
   Fraction table_by_x;
   u32 table_by_word;
   u32 table_words;
-  u32 period;  // the product of the primes
+  u32 period;   // the product of the primes
+  u32 spacing;  // in words, of the places at which a run can start
   u32 first_word;
 };
 
@@ -61,78 +54,90 @@ struct PatternPhases {
         table(pattern.table_by_x.times(corner.x) + kPhaseBias) {}
 
   // The index of the word for row 0.
-  [[nodiscard]] BYDIV_HD u32 start(const Pattern& pattern, u32 stagger, u32 word_column) const {
+  [[nodiscard]] BYDIV_HD u32 start(const Pattern& pattern, u32 word_column) const {
     return pattern.first_word +
            high_product(table + word_column * pattern.table_by_word, pattern.period) *
                pattern.table_words +
-           (high_product(row + word_column * pattern.row_by_word, pattern.period) << stagger);
+           high_product(row + word_column * pattern.row_by_word, pattern.period) * pattern.spacing;
   }
 };
 
 // Patterns come in whole groups of this many.
 inline constexpr u32 kPatternGroup = 4;
 
-// A position is row * 2^20 + u. u counts columns or, in a staggered shape, half columns.
-inline constexpr int kRowShift = 20;
+// A position is row * 2^16 + u. u counts columns or, in a staggered shape, half columns.
+inline constexpr int kRowShift = 16;
 inline constexpr u32 kHalfRow = 1U << (kRowShift - 1);
 
-// Both ideals of a prime, in a strip of rows. Two steps, `down` and `up` by less than the strip's
-// height, lead from any point of an ideal in the strip to the next one on its right: one of them,
-// or their sum (Franke and Kleinjung). The other ideal is the mirror image, so its steps swap
-// roles.
+// Walkers take a coordinate with this added, which makes it positive.
+inline constexpr u64 kCoordinateOffset = u64{1} << 63;
+
+// Both ideals of a prime, in a rectangle of the tile. Two steps, `down` and `up` by less than the
+// rectangle's height, lead from any point of an ideal in its rows to the next one on the right: one
+// of them, or their sum (Franke and Kleinjung). The other ideal is the mirror image, so its steps
+// swap roles.
 struct alignas(16) Walker {
-  Fraction by_x;  // the ideals meet the strip's left edge in the rows by_y * y +- by_x * x
+  // The ideals meet the rectangle's left edge at the phases (by_y * y + y_phase) +- (by_x * x +
+  // x_phase), for the tile's corner (x, y).
+  Fraction by_x;
   Fraction by_y;
-  u32 down;  // each as a position
+  u32 x_phase;
+  u32 y_phase;
+  u32 origin;  // the rectangle's lower left corner. It and both steps are positions
+  u32 down;
   u32 up;
+  u32 size;  // rows * 2^16 + steps, with under 2^8 steps
+
+  [[nodiscard]] BYDIV_HD u32 steps() const { return size % 256; }
 };
 
-// 32 walkers with like numbers of strikes. A prime that would have many has 2^strip_bits walkers,
-// one for each strip of the tile.
-struct alignas(8) Squad {
-  u16 steps;
-  u16 strip_rows;
-  u32 strip_bits;
-};
-inline constexpr u32 kSquadSize = 32;
-
-// Steps through the points of one ideal in a strip, from left to right.
+// Steps through the points of one ideal in a walker's rows, from left to right.
 class Walk {
  public:
-  BYDIV_HD Walk(u32 phase, u32 down, u32 up, u32 strip_rows) {
-    const u32 down_rows = down >> kRowShift;
-    const u32 up_rows = up >> kRowShift;
+  BYDIV_HD Walk(const Walker& walker, u32 phase, u32 down, u32 up) {
     const u32 down_ahead = down % kHalfRow;
     const u32 up_ahead = up % kHalfRow;
+    // Positions from `floor` up to `ceiling` are in the rectangle's rows. The half row leaves room
+    // for any u, and for those of the steps and the size.
+    const u32 floor = walker.origin - kHalfRow;
+    const u32 ceiling = floor + walker.size;
     down_ = 2 * down_ahead - down;
     up_ = up;
-    down_from_ = static_cast<i32>(((strip_rows - up_rows) << kRowShift) - kHalfRow);
-    up_below_ = static_cast<i32>((down_rows << kRowShift) - kHalfRow);
+    down_from_ = static_cast<i32>(ceiling - up);
+    up_below_ = static_cast<i32>(floor + down);
 
-    // The ideal's point on the left edge, moved by whole steps to within one step of the strip.
-    const u32 period = down_rows * up_ahead + up_rows * down_ahead;
-    position_ = (high_product(phase, period) << kRowShift) + high_product(phase, up_ahead) * down_ -
-                high_product(phase, down_ahead) * up_;
-    if (static_cast<i32>(position_) >= static_cast<i32>((strip_rows << kRowShift) - kHalfRow) ||
-        (position_ & kHalfRow) != 0) {
-      step();
-    }
+    // The ideal's point on the left edge, moved by whole steps to within one step of the rectangle.
+    const u32 period = (down >> kRowShift) * up_ahead + (up >> kRowShift) * down_ahead;
+    const u32 offset = (high_product(phase, period) << kRowShift) +
+                       high_product(phase, up_ahead) * down_ -
+                       high_product(phase, down_ahead) * up_;
+    position_ = walker.origin + offset;
+    const auto from = static_cast<i32>(position_);
+    const u32 early = from >= static_cast<i32>(ceiling) ? 1 : offset / kHalfRow % 2;
+    position_ += early * ((from >= down_from_ ? down_ : 0) + (from < up_below_ ? up_ : 0));
   }
 
   BYDIV_HD void step() {
+#ifdef __CUDA_ARCH__
+    // Left to itself, nvcc selects both steps and then adds, which is one instruction more.
+    asm("{ .reg .pred down, up; setp.ge.s32 down, %0, %1; setp.lt.s32 up, %0, %2;"
+        "@down add.u32 %0, %0, %3; @up add.u32 %0, %0, %4; }"
+        : "+r"(position_)
+        : "r"(down_from_), "r"(up_below_), "r"(down_), "r"(up_));
+#else
     const auto from = static_cast<i32>(position_);
     if (from >= down_from_) position_ += down_;
     if (from < up_below_) position_ += up_;
+#endif
   }
 
-  // Calls strike(offset in bytes from the strip's first word, bit). For a position to the left or
-  // to the right of the tile, the offset lies past the bitmap's end.
+  // Calls strike(offset in bytes in the bitmap, bit). For a position to the left or to the right of
+  // the tile, the offset lies past the bitmap's end.
   template <u32 kStagger, class Strike>
   BYDIV_HD void visit(u32 pitch, const Strike& strike) const {
     constexpr u32 kWordWidth = kPatchSide << kStagger;
-    const u32 word_start = position_ & (2 * kHalfRow - kWordWidth);  // large if u is negative
-    strike(word_start * (4 * pitch / kWordWidth) + (position_ >> (kRowShift - 2)),
-           1U << (position_ >> kStagger) % kPatchSide);
+    strike(weighed_halves(position_ & (0 - kWordWidth), 4 * pitch / kWordWidth + (4 << 8)),
+           bit_at(position_ >> kStagger));
   }
 
  private:
@@ -143,28 +148,25 @@ class Walk {
   i32 up_below_;
 };
 
-// Words after the bitmap, one for each member of a squad, which take the strikes that miss the
+// Words after the bitmap, one for each lane of a GPU's warp, which take the strikes that miss the
 // tile. A branch around each strike would cost a GPU a quarter of the walk.
-inline constexpr u32 kSpareWords = kSquadSize;
+inline constexpr u32 kSpareWords = 32;
 
-// Calls strike(offset in bytes in the bitmap, bit) for multiples of the prime of a squad's member.
-// It takes the squad's number of steps, which may leave some multiples out.
+// Calls strike(offset in bytes in the bitmap, bit) for multiples of the walker's prime, and with
+// the offset `spare` for those outside the tile. It takes the walker's number of steps, which may
+// leave some multiples out.
 template <u32 kStagger, class Strike>
-BYDIV_HD void walk(const Ring& ring, const Point& corner, const Squad& squad, u32 member,
-                   const Walker& walker, const Strike& strike) {
-  const u32 first_row = (member & ((1U << squad.strip_bits) - 1)) * squad.strip_rows;
-  const u32 by_x = walker.by_x.times(corner.x);
-  const u32 by_y = walker.by_y.times(moved(ring, corner, 0, first_row).y) + kPhaseBias;
-  Walk walks[] = {{by_y + by_x, walker.down, walker.up, squad.strip_rows},
-                  {by_y - by_x, walker.up, walker.down, squad.strip_rows}};
-  const u32 spare = 4 * (ring.words() + member);
+BYDIV_HD void walk(u32 pitch, const Point& corner, const Walker& walker, u32 spare,
+                   const Strike& strike) {
+  const u32 by_x = walker.by_x.times(corner.x + kCoordinateOffset) + walker.x_phase;
+  const u32 by_y = walker.by_y.times(corner.y + kCoordinateOffset) + walker.y_phase;
+  Walk walks[] = {{walker, by_y + by_x, walker.down, walker.up},
+                  {walker, by_y - by_x, walker.up, walker.down}};
   const auto strike_both = [&] {
     BYDIV_UNROLL
     for (const Walk& one : walks) {
-      one.visit<kStagger>(ring.pitch(), [&](u32 offset, u32 bit) {
-        const u32 in_bitmap = offset + 4 * first_row;
-        strike(in_bitmap < spare ? in_bitmap : spare, bit);
-      });
+      one.visit<kStagger>(
+          pitch, [&](u32 offset, u32 bit) { strike(offset < spare ? offset : spare, bit); });
     }
   };
   const auto step_and_strike = [&] {
@@ -173,9 +175,9 @@ BYDIV_HD void walk(const Ring& ring, const Point& corner, const Squad& squad, u3
     strike_both();
   };
   strike_both();
-  if (squad.steps % 2 != 0) step_and_strike();
+  if (walker.steps() % 2 != 0) step_and_strike();
   BYDIV_NO_UNROLL
-  for (u32 left = squad.steps / 2U; left != 0; --left) {
+  for (u32 left = walker.steps() / 2; left != 0; --left) {
     step_and_strike();
     step_and_strike();
   }

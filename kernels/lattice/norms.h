@@ -34,6 +34,11 @@ struct Steps {
         stagger(ring.shape.stagger),
         d(ring.shape.d),
         real_d(ring.shape.d) {}
+
+  // How far to the right of an even row's point that one lies which is `rows` up and `columns` on.
+  [[nodiscard]] BYDIV_HD u32 half_columns(u32 columns, u32 rows) const {
+    return 2 * columns + (rows & stagger);
+  }
 };
 
 template <class Real>
@@ -43,11 +48,10 @@ BYDIV_HD PointOf<Real> moved(const Steps<double>& steps, const PointOf<double>& 
           exact_fma(rows, Real(steps.row), Real(from.y))};
 }
 
-// The point that lies `rows` up from an even row's point, and `columns` to the right.
+// The point that lies `rows` up from an even row's point, and `halves` half columns to the right.
 template <class Coordinate>
 BYDIV_HD PointOf<Coordinate> point_at(const Steps<Coordinate>& steps,
-                                      const PointOf<Coordinate>& from, u32 columns, u32 rows) {
-  const u32 halves = 2 * columns + (rows & steps.stagger);
+                                      const PointOf<Coordinate>& from, u32 halves, u32 rows) {
   if constexpr (std::is_same_v<Coordinate, double>) {
     return moved<double>(steps, from, halves, rows);
   } else {
@@ -58,17 +62,24 @@ BYDIV_HD PointOf<Coordinate> point_at(const Steps<Coordinate>& steps,
 }
 
 // x^2 + D y^2 exactly, in two doubles. Each sum that includes the rounder is a multiple of the
-// unit, and the next operation recovers what its rounding lost.
+// unit, and the next operation recovers what its rounding lost. The low limb is up to a whole unit.
 template <class Real>
-BYDIV_HD SplitDivisor<Real> split_norm(const PointOf<Real>& point, double d, int split_bits) {
+BYDIV_HD SplitDivisor<Real> loose_split_norm(const PointOf<Real>& point, double d, int split_bits) {
   Real rounder(rounder_for(split_bits));
   Real scaled_y = point.y * Real(d);
   Real first = rounded_fma(point.x, point.x, rounder);
   Real both = rounded_fma(scaled_y, point.y, first);
   Real lost = exact_sum(exact_fma(point.x, point.x, exact_sum(rounder, -first)),
                         exact_fma(scaled_y, point.y, exact_sum(first, -both)));
-  Real anchored = both + lost;
-  return {anchored, exact_sum(lost, exact_sum(both, -anchored))};
+  return {both, lost};
+}
+
+// The same, with a low limb of at most half a unit.
+template <class Real>
+BYDIV_HD SplitDivisor<Real> split_norm(const PointOf<Real>& point, double d, int split_bits) {
+  SplitDivisor<Real> loose = loose_split_norm(point, d, split_bits);
+  Real anchored = loose.anchored + loose.low;
+  return {anchored, exact_sum(loose.low, exact_sum(loose.anchored, -anchored))};
 }
 
 // For the FP64 ladders.
@@ -78,6 +89,8 @@ BYDIV_HD Ladder ladder_at(const typename Ladder::Setup& setup, const Steps<doubl
   if constexpr (std::is_same_v<typename Ladder::Setup, OneLimbSetup>) {
     return Ladder::of_divisor(setup,
                               exact_fma(point.y * Real(steps.real_d), point.y, point.x * point.x));
+  } else if constexpr (std::is_same_v<typename Ladder::Setup, BarrettSetup>) {
+    return Ladder(setup, loose_split_norm(point, steps.real_d, kWordBits));
   } else if constexpr (requires { Ladder::kSplitBits; }) {
     return Ladder(setup, split_norm(point, steps.real_d, Ladder::kSplitBits));
   } else {

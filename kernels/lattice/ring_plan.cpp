@@ -28,16 +28,18 @@ Depth depth_for(const Tiling& tiling, u128 first_divisor, const Band& band, cons
   // Nothing may strike a divisor that is itself a sieving prime.
   const auto most = static_cast<u32>(std::min<u128>(first_divisor - 1, policy.max_limit));
   return {std::min(policy.pattern_limit, most), policy.pattern_period,
-          static_cast<u32>(std::min<double>(worthwhile, most))};
+          static_cast<u32>(std::min<double>(worthwhile, most)), policy.pattern_spacing};
 }
 
 }  // namespace
 
-const IdealTables& RingPlanner::tables_for(const Ring& ring, const Depth& depth) {
+const IdealTables& RingPlanner::tables_for(const Tiling& tiling, Interval<u128> q,
+                                           const Depth& depth) {
+  const Ring& ring = tiling.ring();
   constexpr size_t kMostKept = 16;
-  const std::tuple key{ring.shape, ring.exponent, ring.rows, ring.columns, depth};
+  const std::tuple key{ring.shape, ring.exponent, q.first, q.last, ring.rows, ring.columns, depth};
   if (tables_.size() == kMostKept && !tables_.contains(key)) tables_.clear();
-  return tables_.try_emplace(key, ring, depth).first->second;
+  return tables_.try_emplace(key, tiling, depth).first->second;
 }
 
 std::vector<Hit> RingPlanner::hits_of(const Task& task, const Request& request,
@@ -56,7 +58,7 @@ std::vector<Hit> RingPlanner::hits_of(const Task& task, const Request& request,
     const Interval<u128> q = narrow(*in_band);
     const Tiling tiling(shape_for(request.strand, block.form), p, q, request.policy.max_tile_words);
     const IdealTables& tables =
-        tables_for(tiling.ring(), depth_for(tiling, q.first, band, request.policy));
+        tables_for(tiling, q, depth_for(tiling, q.first, band, request.policy));
     const Progression ladder{q.first, 0, p, task.witness_bits, block.form.tests_minus_one()};
 
     std::vector<Place> places;

@@ -16,6 +16,7 @@ struct Policy {
   u32 max_tile_words = 0;
   u32 pattern_limit = 0;
   u32 pattern_period = 0;
+  u32 pattern_spacing = 1;
   // A prime repays its walk if it is at most this many times the ring's points in a tile, with an
   // FP64 ladder and with an integer one.
   double fp64_limit_per_point = 0;
@@ -61,10 +62,10 @@ class RingPlanner {
                                          const std::function<Catch(const TileBatch&)>& search);
 
  private:
-  const IdealTables& tables_for(const Ring& ring, const Depth& depth);
+  const IdealTables& tables_for(const Tiling& tiling, Interval<u128> q, const Depth& depth);
 
   // A cache: one slice of a pass after another needs the same few tables.
-  std::map<std::tuple<Shape, u64, u32, u32, Depth>, IdealTables> tables_;
+  std::map<std::tuple<Shape, u64, u128, u128, u32, u32, Depth>, IdealTables> tables_;
 };
 
 }  // namespace bydiv::lattice

@@ -72,6 +72,13 @@ Tiling::Tiling(const Shape& shape, u64 exponent, Interval<u128> q, u32 max_tile_
   tiles_ = std::min(strips * across, points_ / rows / columns + 2 * (strips + across));
 }
 
+std::optional<Place> Tiling::sole_place() const {
+  if (tiles_ > 1) return std::nullopt;
+  std::optional<Place> sole;
+  for_each_place(std::nullopt, [&](const Place& place) { sole = place; });
+  return sole;
+}
+
 void Tiling::for_each_place(const std::optional<Point>& near,
                             const std::function<void(const Place&)>& visit) const {
   const i128 height = row_ * ring_.rows;

@@ -24,6 +24,9 @@ class Tiling {
   [[nodiscard]] double points() const { return points_; }
   [[nodiscard]] double tiles() const { return tiles_; }
 
+  // If one tile covers the ring, its place. Every class then has the ring in the same part of it.
+  [[nodiscard]] std::optional<Place> sole_place() const;
+
   // Visits places whose tiles hold every point of the ring, in any class. With `near`, it visits
   // only those within a tile or so of that point and of its mirror image (x, -y).
   void for_each_place(const std::optional<Point>& near,

@@ -43,6 +43,8 @@ inline Checked exact_fma(const Checked& a, const Checked& b, const Checked& c) {
 inline Checked exact_sum(const Checked& a, const Checked& b) { return exact_fma(a, Checked(1), b); }
 
 inline u32 low_word(const Checked& x) { return low_word(x.value); }
+inline u32 high_word(const Checked& x) { return high_word(x.value); }
+inline float to_float(const Checked& x) { return to_float(x.value); }
 
 inline Checked rough_reciprocal(const Checked& x) {
   return Checked((1 + Checked::reciprocal_error) / x.value);

@@ -20,6 +20,9 @@ template <int kSplit>
 mpz_class value_of(const CheckedMixed<kSplit>& ladder) {
   return ladder.half_a.whole(2) + ladder.b.whole();
 }
+mpz_class value_of(const BarrettLadder<Checked>& ladder) {
+  return ladder.half_a.whole(2) - ladder.b.whole();
+}
 template <bool kWide>
 mpz_class value_of(const CheckedTwoLimbs<kWide>& ladder) {
   return ladder.a.whole() + ladder.b.whole();
@@ -27,9 +30,13 @@ mpz_class value_of(const CheckedTwoLimbs<kWide>& ladder) {
 
 mpz_class reduced(const mpz_class& x, const mpz_class& q) { return (x % q + q) % q; }
 
-// In hundredths of q.
-int value_bound(const Band& band) {
-  return band.kind == LadderKind::kOneLimb ? 70 : band.kind == LadderKind::kWide ? 60 : 51;
+// Of a ladder's x, in thousandths of q.
+Interval<int> value_bounds(const Band& band) {
+  if (band.kind == LadderKind::kBarrett) return {-1001, 501};
+  const int size = band.kind == LadderKind::kOneLimb ? 700
+                   : band.kind == LadderKind::kWide  ? 600
+                                                     : 510;
+  return {-size, size};
 }
 
 u64 low_limb_bound(const Band& band) {
@@ -57,6 +64,13 @@ void expect_state(const CheckedMixed<kSplit>& ladder, const Band& band) {
     ASSERT_EQ(reduced(b, word), ladder.b_word);
   }
 }
+void expect_state(const BarrettLadder<Checked>& ladder, const Band& /*band*/) {
+  const mpz_class word = mpz_class(1) << 32;
+  const mpz_class a = ladder.half_a.whole(2);
+  ASSERT_EQ(a % word, 0);
+  ASSERT_EQ(reduced(a / word, word), ladder.a_word);
+  ASSERT_EQ(ladder.b.whole(), static_cast<i32>(ladder.b_word));
+}
 template <bool kWide>
 void expect_state(const CheckedTwoLimbs<kWide>& ladder, const Band& band) {
   const mpz_class unit = mpz_class(1) << band.split_bits;
@@ -69,7 +83,8 @@ template <class Ladder>
 void expect_holds(const Ladder& ladder, const Band& band, const mpz_class& expected,
                   const mpz_class& q) {
   ASSERT_EQ(reduced(value_of(ladder), q), reduced(expected, q));
-  ASSERT_LE(100 * abs(value_of(ladder)), value_bound(band) * q);
+  ASSERT_GE(1000 * value_of(ladder), value_bounds(band).first * q);
+  ASSERT_LE(1000 * value_of(ladder), value_bounds(band).last * q);
   expect_state(ladder, band);
 }
 
@@ -88,6 +103,16 @@ void place(CheckedMixed<kSplit>& ladder, const Band& /*band*/, i128 x, Dice& dic
   ladder.x_word = static_cast<u32>(units * kUnit + b);
   ladder.a_word = static_cast<u32>(units) + (static_cast<u32>(dice.between(0, 1)) << 31);
   ladder.b_word = static_cast<u32>(b);
+}
+void place(BarrettLadder<Checked>& ladder, const Band& /*band*/, i128 x, Dice& dice) {
+  constexpr i128 kUnit = i128{1} << 32;
+  const i128 units = x / kUnit - (x > 0) + (x < 0);
+  ladder.a_word = static_cast<u32>(units);
+  // The odd multiples of 2^15 are those whose doubled square is a tie for the high word.
+  const u32 zeros = dice.between(0, 1) * dice.between(15, 16);
+  ladder.b_word = static_cast<u32>(dice.edgy({0, kUnit - 1}) + kUnit / 2) >> zeros << zeros;
+  ladder.half_a = Checked(static_cast<double>(units * kUnit) / 2);
+  ladder.b = Checked(static_cast<i32>(ladder.b_word));
 }
 template <bool kWide>
 void place(CheckedTwoLimbs<kWide>& ladder, const Band& band, i128 x, Dice& dice) {
@@ -113,7 +138,8 @@ Candidate any_candidate(const Band& band, Dice& dice, u64 least_exponent) {
                                              : band.high_bits;
   u128 q = dice.edgy(narrow(Range::bits(bits - 1, bits).span)) | 1;
   if (band.split_bits != 0 && dice.between(0, 1) == 0) {
-    const u128 half_unit = u128{1} << (band.split_bits - 1);
+    const int unit_bits = band.kind == LadderKind::kBarrett ? kWordBits : band.split_bits;
+    const u128 half_unit = u128{1} << (unit_bits - 1);
     q = (q & ~(2 * half_unit - 1)) + half_unit + (dice.between(0, 1) == 0 ? 1 : -1);
   }
   const u128 room = (q - (u128{1} << low_bits)) / 2;
@@ -139,7 +165,7 @@ void for_checked_ladders(int rounds, const Check& check) {
   for (const Band& band : kFp64Bands) {
     if (band.kind == LadderKind::kOneLimb) run.template operator()<OneLimbLadder<Checked>>(band);
     if (band.kind == LadderKind::kMixed64) run.template operator()<CheckedMixed<13>>(band);
-    if (band.kind == LadderKind::kMixed76) run.template operator()<CheckedMixed<25>>(band);
+    if (band.kind == LadderKind::kBarrett) run.template operator()<BarrettLadder<Checked>>(band);
     if (band.kind == LadderKind::kMixed81) run.template operator()<CheckedMixed<30>>(band);
     const Band pure = for_vectors(band);
     if (pure.kind == LadderKind::kNarrow) run.template operator()<NarrowLadder<Checked>>(pure);
@@ -186,8 +212,9 @@ TEST(Fp64Ladders, StartExactlyAtAPointOfTheLattice) {
 TEST(Fp64Ladders, SquareExactlyFromTheEdgesOfTheirBounds) {
   for_checked_ladders(5000, [](const Band& band, const Candidate& candidate, const auto& setup,
                                auto ladder, Dice& dice) {
-    const auto size = static_cast<i128>(dice.edgy({0, candidate.q() * value_bound(band) / 100}));
-    place(ladder, band, dice.between(0, 1) == 0 ? size : -size, dice);
+    const int bound = dice.between(0, 1) == 0 ? value_bounds(band).first : value_bounds(band).last;
+    const auto size = static_cast<i128>(dice.edgy({0, candidate.q() * std::abs(bound) / 1000}));
+    place(ladder, band, bound > 0 ? size : -size, dice);
     const mpz_class x = value_of(ladder);
     auto doubled = ladder;
     ladder.template square<false>(setup);

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "kernels/cpu/lattice_sieve.h"
-#include "kernels/lattice/tiling.h"
+#include "kernels/lattice/walk_areas.h"
 #include "tests/kernels/lattice_reference.h"
 
 namespace bydiv {
@@ -70,7 +70,7 @@ std::set<PlainPoint> sieved_points(const ShapedStrand& kind, u64 p, u64 slope, I
   const lattice::Tiling tiling(lattice::shape_for(kind.strand, kind.form), p, q, tile_words);
   const lattice::Ring& ring = tiling.ring();
   EXPECT_LE(ring.words(), tile_words);
-  const lattice::IdealTables tables(ring, depth);
+  const lattice::IdealTables tables(tiling, depth);
   LatticeSieve sieve(best_vector_extension(Vectors::kAvx512));
   std::set<PlainPoint> points;
   tiling.for_each_place(near, [&](const lattice::Place& place) {
@@ -195,7 +195,8 @@ TEST(LatticeSieve, StrikesNearlyAllMultiplesOfItsPrimesAndNothingElse) {
     const Interval<u128> q{norm / 2, norm};
     const u32 tile_words = 32 << dice.between(0, 2);
     const u32 limit = round < 44 ? 1U << dice.between(10, 14) : 1U << 20;
-    const lattice::Depth depth{static_cast<u32>(dice.between(64, 300)), 5000, limit};
+    const lattice::Depth depth{static_cast<u32>(dice.between(64, 300)), 5000, limit,
+                               1U << dice.between(0, 2)};
     mpz_class primes;
     mpz_primorial_ui(primes.get_mpz_t(), limit);
     const std::set<PlainPoint> left = sieved_points(kind, p, slope, q, tile_words, depth, point);
@@ -210,6 +211,34 @@ TEST(LatticeSieve, StrikesNearlyAllMultiplesOfItsPrimesAndNothingElse) {
   }
   EXPECT_GT(multiples, 50'000U);
   EXPECT_LT(multiples_left, multiples / 40);
+}
+
+// Where one tile holds the ring, a small prime walks only through rectangles that follow it.
+TEST(LatticeSieve, FollowsARingThatOneTileHolds) {
+  constexpr u64 kExponent = 140'000'041;
+  constexpr u32 kLimit = 3000;
+  mpz_class primes;
+  mpz_primorial_ui(primes.get_mpz_t(), kLimit);
+  for (const ShapedStrand& kind : kShapedStrands) {
+    const Interval<u128> q{u128{1} << 73, all_ones(74)};
+    const lattice::Tiling tiling(lattice::shape_for(kind.strand, kind.form), kExponent, q, 1 << 15);
+    ASSERT_TRUE(tiling.sole_place());
+    double walked = 0;
+    for (const lattice::WalkArea& area : walk_areas(tiling, 151))
+      walked += area.rows * area.columns;
+    EXPECT_LT(walked, 0.7 * tiling.ring().rows * tiling.ring().columns);
+
+    const std::set<PlainPoint> left =
+        sieved_points(kind, kExponent, 12345, q, 1 << 15, {150, 5000, kLimit, 4});
+    size_t rough = 0;
+    for (const auto& [x, y] : plain_points(kind, kExponent, 12345, q)) {
+      if (gcd(primes, to_big(kind.norm(x, y))) != 1) continue;
+      ASSERT_TRUE(left.contains({x, y})) << to_decimal(kind.norm(x, y));
+      ++rough;
+    }
+    EXPECT_GT(rough, 1000U);
+    EXPECT_LT(left.size(), rough + rough / 20);
+  }
 }
 
 }  // namespace

@@ -19,9 +19,9 @@ BYDIV_HD Ladder ladder_for(const typename Ladder::Setup& setup, const PointCandi
   const lattice::Steps<Coordinate> steps(*candidates.ring);
   const lattice::PointOf<Coordinate> corner{static_cast<Coordinate>(candidates.corner.x),
                                             static_cast<Coordinate>(candidates.corner.y)};
-  return lattice::ladder_at<Ladder>(setup, steps,
-                                    point_at(steps, corner, PointCandidates::column_at(position),
-                                             PointCandidates::row_at(position)));
+  const u32 row = PointCandidates::row_at(position);
+  const u32 halves = steps.half_columns(PointCandidates::column_at(position), row);
+  return lattice::ladder_at<Ladder>(setup, steps, point_at(steps, corner, halves, row));
 }
 
 template <class Ladder, int kInFlight, class AnyCandidates>

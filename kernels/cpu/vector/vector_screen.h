@@ -25,7 +25,7 @@ BYDIV_HD Ladder ladders_for(const typename Ladder::Setup& setup, const PointCand
   u32 rows[Real::kSize];
   for (int i = 0; i < Real::kSize; ++i) {
     rows[i] = PointCandidates::row_at(positions[i]);
-    half_columns[i] = 2 * PointCandidates::column_at(positions[i]) + (rows[i] & steps.stagger);
+    half_columns[i] = steps.half_columns(PointCandidates::column_at(positions[i]), rows[i]);
   }
   const lattice::PointOf<double> corner{static_cast<double>(candidates.corner.x),
                                         static_cast<double>(candidates.corner.y)};
