@@ -104,6 +104,16 @@ void append_findings(Findings& all, Findings more) {
   all.witnesses.insert(all.witnesses.end(), more.witnesses.begin(), more.witnesses.end());
 }
 
+std::vector<bool> which_are_factors(const Findings& findings) {
+  std::vector<bool> which;
+  auto factor = findings.factors.begin();
+  for (const Hit& witness : findings.witnesses) {
+    while (factor != findings.factors.end() && *factor < witness) ++factor;
+    which.push_back(factor != findings.factors.end() && *factor == witness);
+  }
+  return which;
+}
+
 void sort_findings(Findings& findings) {
   for (std::vector<Hit>* hits : {&findings.factors, &findings.witnesses}) {
     if (!std::ranges::is_sorted(*hits)) std::ranges::sort(*hits);

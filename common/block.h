@@ -93,6 +93,9 @@ struct Findings {
 void append_findings(Findings& all, Findings more);
 void sort_findings(Findings& findings);
 
+// For each witness, whether it is among the factors too. In a shallow sweep nearly all are.
+[[nodiscard]] std::vector<bool> which_are_factors(const Findings& findings);
+
 // The k of exponent p that `range` holds, if any.
 [[nodiscard]] std::optional<Interval<u256>> k_interval(const Range& range, u64 p, Form form);
 

@@ -1,5 +1,6 @@
 #include "common/verifier.h"
 
+#include "common/base/threads.h"
 #include "common/lattice.h"
 #include "common/math/primality.h"
 
@@ -18,6 +19,11 @@ Verdict judge_factor(const Hit& hit, Form form, bool exponent_is_prime) {
   if (!form.divides(hit.divisor, hit.exponent)) return Verdict::kDoesNotDivide;
   if (form.is_the_number(hit.divisor, hit.exponent)) return Verdict::kNotProper;
   return divisor_is_prime(hit, exponent_is_prime) ? Verdict::kValid : Verdict::kNotPrime;
+}
+
+bool may_be_witness(Form form, const Hit& hit, int witness_bits) {
+  const bool too_regular = !form.has_k() && hit.exponent < kFirstCompositeWitnessExponent;
+  return !too_regular && form.allows_mod_8(hit.divisor) && witness_bits < kNoWitnesses;
 }
 
 }  // namespace
@@ -69,17 +75,32 @@ Verdict check_factor(const Block& block, const Hit& hit) {
 
 Verdict check_witness(const Block& block, const Hit& hit, int witness_bits) {
   if (!in_block(block, hit)) return Verdict::kOutsideBlock;
+  if (!may_be_witness(block.form, hit, witness_bits)) return Verdict::kNotWitness;
   const u256& q = hit.divisor;
-  const bool too_regular = !block.form.has_k() && hit.exponent < kFirstCompositeWitnessExponent;
-  if (too_regular || !block.form.allows_mod_8(q) || witness_bits >= kNoWitnesses) {
-    return Verdict::kNotWitness;
-  }
   const u256 residue = block.form.residue(q, hit.exponent);
   if (residue > ((q - 1) >> witness_bits)) return Verdict::kNotWitness;
-  // Most witnesses of a shallow sweep are factors, whose primality is quicker to show.
+  // A factor's primality is quicker to show.
   const bool prime =
       residue == 1 ? divisor_is_prime(hit, block.form.prime_exponents()) : is_prime(q);
   return prime ? Verdict::kValid : Verdict::kNotPrime;
+}
+
+bool factor_is_witness(Form form, const Hit& factor, int witness_bits) {
+  return may_be_witness(form, factor, witness_bits) && (factor.divisor - 1) >> witness_bits != 0;
+}
+
+std::vector<Verdict> check_all(std::span<const Hit> hits,
+                               const std::function<Verdict(const Hit&)>& check) {
+  constexpr size_t kHitsWorthAThread = 4096;
+  static const size_t cores = std::min(usable_cores(), 8);
+  const size_t parts = std::clamp<size_t>(hits.size() / kHitsWorthAThread, 1, cores);
+  std::vector<Verdict> verdicts(hits.size());
+  on_threads(static_cast<int>(parts), [&](size_t part) {
+    for (size_t i = hits.size() * part / parts; i < hits.size() * (part + 1) / parts; ++i) {
+      verdicts[i] = check(hits[i]);
+    }
+  });
+  return verdicts;
 }
 
 }  // namespace bydiv

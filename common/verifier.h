@@ -1,7 +1,10 @@
 // Decides what a claimed divisor is, with arithmetic that shares nothing with the search kernels.
 #pragma once
 
+#include <functional>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "common/block.h"
 
@@ -36,5 +39,13 @@ inline constexpr u64 kFirstCompositeWitnessExponent = 256;
 // A witness at level T is a prime q of the block with Form::residue() * 2^T < q, in a class mod 8
 // that the form allows. In a block with classes, it also has the shape that the lattice asks for.
 [[nodiscard]] Verdict check_witness(const Block& block, const Hit& hit, int witness_bits);
+
+// Whether a true factor of a block is also its witness. It agrees with check_witness(), but needs
+// no arithmetic: the residue is 1.
+[[nodiscard]] bool factor_is_witness(Form form, const Hit& factor, int witness_bits);
+
+// check(hit) for each hit, in order. Long lists are shared among up to eight threads.
+[[nodiscard]] std::vector<Verdict> check_all(std::span<const Hit> hits,
+                                             const std::function<Verdict(const Hit&)>& check);
 
 }  // namespace bydiv

@@ -145,10 +145,12 @@ double prime_weight_of_k(u64 k) {
 
 i64 counted_witnesses(const Block& block, const Findings& findings) {
   if (!block.form.has_k()) return 0;
-  return std::ranges::count_if(findings.witnesses, [&](const Hit& witness) {
-    return is_counted(block.form, witness.exponent) &&
-           !std::ranges::binary_search(findings.factors, witness);
-  });
+  const std::vector<bool> is_factor = which_are_factors(findings);
+  i64 count = 0;
+  for (size_t i = 0; i < is_factor.size(); ++i) {
+    if (!is_factor[i] && is_counted(block.form, findings.witnesses[i].exponent)) ++count;
+  }
+  return count;
 }
 
 bool has_counted_witnesses(const Block& block) {

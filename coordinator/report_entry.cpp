@@ -43,19 +43,23 @@ EnteredReport enter_report(Transaction& tx, const Report& report, const CheckedR
   auto session = find_session(tx.db, session_id);
   if (session) keep_online(tx, *session);
 
-  // Factors go first, while the ledger still shows what was recorded without them. If they disprove
-  // a record, this lease may be closed too, so it is looked up again.
+  // Check what only the database can show. The report's own factors are not stored yet, so they
+  // need not be read back.
+  auto tally = lease ? current_tally(*lease, report, checked) : std::nullopt;
+  const auto fault = lease && tally ? fault_of_tally(tx.db, *lease, *tally) : checked.fault;
+
+  // Enter. Factors go first, while the ledger still shows what was recorded without them. If they
+  // disprove a record, this lease may be closed and its device quarantined, so both are looked up
+  // again.
   if (enter_factors(tx, checked.true_factors,
                     {tx.now, session ? session->worker : "unknown", job, checked.prime_exponents,
                      checked.form}) > 0) {
     lease = find_lease(tx.db, report.lease);
+    session = find_session(tx.db, session_id);
+    if (lease && tally && tally->positions != fresh_positions(*lease, report)) {
+      tally = current_tally(*lease, report, checked);
+    }
   }
-
-  // Check what only the database can show.
-  const auto tally = lease ? current_tally(*lease, report, checked) : std::nullopt;
-  const auto fault = lease && tally ? fault_of_tally(tx.db, *lease, *tally) : checked.fault;
-
-  // Enter.
   if (lease && session && !fault)
     review_closed(tx, enter_progress(tx, *lease, *session, report, tally));
   if (job && !checked.true_factors.empty()) {

@@ -3,7 +3,6 @@
 #include <absl/strings/escaping.h>
 #include <fmt/format.h>
 
-#include "common/base/threads.h"
 #include "common/limits.h"
 #include "common/math/primality.h"
 #include "common/verifier.h"
@@ -13,21 +12,6 @@
 
 namespace bydiv {
 namespace {
-
-// check(hit) for each hit, in order. Long lists are shared among up to eight threads.
-template <class Check>
-std::vector<Verdict> check_all(std::span<const Hit> hits, const Check& check) {
-  constexpr size_t kHitsWorthAThread = 4096;
-  static const size_t cores = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
-  const size_t parts = std::clamp<size_t>(hits.size() / kHitsWorthAThread, 1, cores);
-  std::vector<Verdict> verdicts(hits.size());
-  on_threads(static_cast<int>(parts), [&](size_t part) {
-    for (size_t i = hits.size() * part / parts; i < hits.size() * (part + 1) / parts; ++i) {
-      verdicts[i] = check(hits[i]);
-    }
-  });
-  return verdicts;
-}
 
 void check_form(const std::optional<Lease>& lease, const Report& report) {
   constexpr Seconds kMaxBusy{1e9};
@@ -95,13 +79,34 @@ void check_factors(const std::optional<Block>& block, const std::vector<Hit>& fa
   }
 }
 
-void check_witnesses(const Block& block, int level, const std::vector<Hit>& witnesses,
+// Requires that all the factors are true and lie in the block.
+void check_witnesses(const Block& block, int level, const Findings& findings,
                      CheckedReport& checked) {
-  const std::vector<Verdict> verdicts =
-      check_all(witnesses, [&](const Hit& hit) { return check_witness(block, hit, level); });
-  for (size_t i = 0; i < witnesses.size(); ++i) {
-    if (verdicts[i] != Verdict::kValid) note_fault(checked, "witness", witnesses[i], verdicts[i]);
+  const std::vector<bool> is_factor = which_are_factors(findings);
+  std::vector<Hit> rest;
+  for (size_t i = 0; i < is_factor.size(); ++i) {
+    const Hit& witness = findings.witnesses[i];
+    if (!is_factor[i] || !factor_is_witness(block.form, witness, level)) rest.push_back(witness);
   }
+  const Block listing = listing_exponents_of(rest, block);
+  const std::vector<Verdict> verdicts =
+      check_all(rest, [&](const Hit& hit) { return check_witness(listing, hit, level); });
+  for (size_t i = 0; i < rest.size(); ++i) {
+    if (verdicts[i] != Verdict::kValid) note_fault(checked, "witness", rest[i], verdicts[i]);
+  }
+}
+
+// Those of the true witnesses that are also witnesses at a stricter level.
+std::vector<Hit> stricter_witnesses(Form form, const Findings& findings, int level) {
+  if (level >= kNoWitnesses) return {};
+  const std::vector<bool> is_factor = which_are_factors(findings);
+  std::vector<Hit> stricter;
+  for (size_t i = 0; i < is_factor.size(); ++i) {
+    const auto& [exponent, q] = findings.witnesses[i];
+    const u256 residue = is_factor[i] ? 1 : form.residue(q, exponent);
+    if (residue <= (q - 1) >> level) stricter.push_back({exponent, q});
+  }
+  return stricter;
 }
 
 }  // namespace
@@ -124,12 +129,7 @@ Tally tally_of(const Lease& lease, Interval<u256> positions, const Findings& fin
   if (!block) return tally;
   tally.block = block;
   tally.findings = findings_in(*block, findings);
-  for (const Hit& witness : tally.findings.witnesses) {
-    if (lease.kept_bits < kNoWitnesses && block->form.residue(witness.divisor, witness.exponent) <=
-                                              ((witness.divisor - 1) >> lease.kept_bits)) {
-      tally.kept.witnesses.push_back(witness);
-    }
-  }
+  tally.kept.witnesses = stricter_witnesses(block->form, tally.findings, lease.kept_bits);
   tally.seen = counted_witnesses(*block, tally.findings);
   tally.expected = expect_witnesses(*block, lease.task.witness_bits).at_least();
   tally.amount = amount_of(*block, lease.task.method);
@@ -148,10 +148,9 @@ CheckedReport check_report(const std::optional<Lease>& lease, const Report& repo
     return checked;
   }
   const Block claimed = piece(lease->task.block, lease->cut, *report.searched);
-  const auto& [factors, witnesses] = report.findings;
+  const std::vector<Hit>& factors = report.findings.factors;
   check_factors(listing_exponents_of(factors, claimed), factors, checked);
-  check_witnesses(listing_exponents_of(witnesses, claimed), lease->task.witness_bits, witnesses,
-                  checked);
+  if (!checked.fault) check_witnesses(claimed, lease->task.witness_bits, report.findings, checked);
   const auto fresh = fresh_positions(*lease, report);
   if (fresh && !checked.fault) checked.tally = tally_of(*lease, *fresh, report.findings);
   return checked;

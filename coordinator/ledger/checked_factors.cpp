@@ -47,10 +47,12 @@ std::optional<std::string> why_false(Form form, u64 exponent, const std::string&
 std::vector<Hit> checked_factors_in(Connection& db, const Block& block,
                                     const FactorFilter& filter) {
   std::vector<Hit> factors = factors_in(db, block, filter);
-  for (const Hit& hit : factors) {
-    const Verdict verdict = recheck_factor(hit, block.form);
-    if (verdict == Verdict::kValid) continue;
-    throw Refused(damage_message(block.form, hit.exponent, to_decimal(hit.divisor), verdict));
+  const std::vector<Verdict> verdicts =
+      check_all(factors, [&](const Hit& hit) { return recheck_factor(hit, block.form); });
+  for (size_t i = 0; i < factors.size(); ++i) {
+    if (verdicts[i] == Verdict::kValid) continue;
+    const auto& [exponent, divisor] = factors[i];
+    throw Refused(damage_message(block.form, exponent, to_decimal(divisor), verdicts[i]));
   }
   const auto [first, last] = block.exponents.span;
   const bool page_is_full = !factors.empty() && factors.size() == filter.limit;

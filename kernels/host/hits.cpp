@@ -27,11 +27,11 @@ Findings sort_ascending_hits(const Task& task, std::span<const Hit> hits) {
     }
     const bool factor = residue == 1 && check_factor(block, hit) == Verdict::kValid;
     if (factor) findings.factors.push_back(hit);
-    // A factor of a prime exponent has passed every other test of a witness.
-    if (residue <= limit && ((factor && block.form.has_k()) ||
-                             check_witness(block, hit, task.witness_bits) == Verdict::kValid)) {
-      findings.witnesses.push_back(hit);
-    }
+    const bool witness =
+        factor
+            ? factor_is_witness(block.form, hit, task.witness_bits)
+            : residue <= limit && check_witness(block, hit, task.witness_bits) == Verdict::kValid;
+    if (witness) findings.witnesses.push_back(hit);
   }
   return findings;
 }

@@ -42,5 +42,23 @@ TEST(Verifier, AWitnessHasASmallResidue) {
   EXPECT_EQ(check_witness(block, {11, 23}, kNoWitnesses), Verdict::kNotWitness);
 }
 
+TEST(Verifier, AFactorIsAWitnessExactlyWhereItsResidueSaysSo) {
+  int witnesses = 0;
+  for (const Form form : {Form::kMersenne, Form::kComposite, Form::kWagstaff, Form::kFermat}) {
+    const Block block{{{3, form == Form::kFermat ? 12U : 300U}}, Range::bits(1, 11), form};
+    for (const u64 exponent : list_exponents(block)) {
+      for (u64 q = 3; q < 2048; q += 2) {
+        if (check_factor(block, {exponent, q}) != Verdict::kValid) continue;
+        for (const int level : {0, 1, 4, 5, 9, 10, 11, 127, kNoWitnesses}) {
+          const bool witness = check_witness(block, {exponent, q}, level) == Verdict::kValid;
+          EXPECT_EQ(factor_is_witness(form, {exponent, q}, level), witness) << exponent << ' ' << q;
+          witnesses += witness ? 1 : 0;
+        }
+      }
+    }
+  }
+  EXPECT_GT(witnesses, 100);
+}
+
 }  // namespace
 }  // namespace bydiv
