@@ -142,7 +142,7 @@ class CpuEngine final : public SievingEngine {
   }
 
   // Timed on Zen 3.
-  [[nodiscard]] SievePolicy policy_for(const Task& task) const override {
+  [[nodiscard]] SievePolicy policy_for(const Task& task, Arithmetic /*arithmetic*/) const override {
     const double k_total =
         task.method == Method::kStepper ? divisor_hull(task.block).size() / 2 : k_count(task.block);
     const int threads = threads_for(task);

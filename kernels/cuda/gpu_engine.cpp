@@ -23,9 +23,10 @@ class GpuEngine final : public SievingEngine {
     return options.hit_capacity != 0 ? options.hit_capacity : kDefaultHitCapacity;
   }
 
-  // Timed on an H200, where a deeper sieve is held up by the L2 cache's atomics.
-  [[nodiscard]] SievePolicy policy_for(const Task& /*task*/) const override {
-    return {.max_limit = std::min(1U << 26, 2 * geometry_.row_bits),
+  // Timed on an H200. Any deeper, the L2 cache's atomics cannot keep up with the ladder.
+  [[nodiscard]] SievePolicy policy_for(const Task& /*task*/, Arithmetic arithmetic) const override {
+    const u32 deepest = arithmetic == Arithmetic::kFp64 ? 1U << 25 : 1U << 26;
+    return {.max_limit = std::min(deepest, 2 * geometry_.row_bits),
             .k_per_limit = 128,
             .limit_per_bit = 2,
             .max_run_length = geometry_.row_bits,
@@ -67,7 +68,7 @@ class GpuEngine final : public SievingEngine {
                                const Batch& batch) {
     const WalkPlan plan(exponents, static_cast<u64>(batch.windows[0].first.low), task.witness_bits,
                         !task.block.form.has_k());
-    landings_.upload(plan.landings(), pipeline_.test_stream());
+    landings_.upload(plan.landings(), pipeline_.upload_stream());
     return [this, &batch, walk = plan.walk(landings_.get())](const cuda::Segment& segment,
                                                              const cuda::Output& output,
                                                              const cuda::Stream& stream) {

@@ -7,6 +7,10 @@ namespace {
 
 constexpr u32 kRowAlignment = 1024;  // bits: a word for each lane of a warp
 
+// In bits. On an H200, longer rows or segments leave the L2 cache before the ladder reads them.
+constexpr u32 kLongestRow = 1U << 26;
+static_assert(kLongestRow <= kMaxProgressionLength);
+
 u32 divide_up(u32 value, u32 divisor) { return (value + divisor - 1) / divisor; }
 u32 align_bits(u32 bits) { return divide_up(bits, kRowAlignment) * kRowAlignment; }
 
@@ -15,9 +19,9 @@ u32 align_bits(u32 bits) { return divide_up(bits, kRowAlignment) * kRowAlignment
 Geometry::Geometry(const Limits& limits) : multiprocessors{limits.multiprocessors} {
   const u32 spare = limits.shared_bytes_per_multiprocessor - kReservedSharedBytes;
   tile_bits = std::min(8 * std::bit_floor(spare), kMaxTileBits);
-  row_bits = static_cast<u32>(std::clamp<u64>(std::bit_floor(u64{8} * limits.l2_bytes / 3),
-                                              kMaxTileBits, kMaxProgressionLength));
-  segment_bits = std::max(row_bits, multiprocessors.count * 2 * kMaxTileBits);
+  row_bits = static_cast<u32>(
+      std::clamp<u64>(std::bit_floor(u64{8} * limits.l2_bytes / 3), kMaxTileBits, kLongestRow));
+  segment_bits = std::max(row_bits, multiprocessors.count * kMaxTileBits);
 }
 
 Pipeline::Pipeline(const Geometry& geometry, size_t hit_capacity) : geometry_(geometry), tally_(1) {
@@ -39,7 +43,7 @@ Pipeline::Result Pipeline::run(const Batch& batch, const Test& test) {
   if (tally.words != u64{row_bits} / 32 * batch.runs.size() || tally.hits > hits_.capacity()) {
     throw DeviceError("the GPU did not do the work that it was given");
   }
-  return {hits_.download(tally.hits, test_stream_), tally.candidates};
+  return {hits_.download(tally.hits, sieve_stream_), tally.candidates};
 }
 
 Sieve Pipeline::prepare(const Batch& batch, u32 row_bits) {
@@ -71,11 +75,12 @@ Tally Pipeline::run_segments(const Batch& batch, const Sieve& sieve, u32 row_bit
   const auto run_count = static_cast<u32>(batch.runs.size());
   const u32 rows = geometry_.segment_bits / row_bits;
   chunk_counters_.reserve(std::bit_ceil(divide_up(run_count, rows) + 1024));
-  chunk_counters_.fill_bytes(0, test_stream_);
-  tally_.fill_bytes(0, test_stream_);
+  chunk_counters_.fill_bytes(0, sieve_stream_);
+  tally_.fill_bytes(0, sieve_stream_);
 
   for (u32 index = 0, first = 0; first < run_count; ++index, first += rows) {
     Slot& slot = slots_[index % slots_.size()];
+    const Stream& test_stream = test_streams_[index % test_streams_.size()];
     const Segment segment{windows_.get(), runs_.get() + first, std::min(rows, run_count - first),
                           batch.wheel,    slot.bitmap.get(),   row_bits / 32};
     slot.tested.hold(sieve_stream_);
@@ -84,12 +89,13 @@ Tally Pipeline::run_segments(const Batch& batch, const Sieve& sieve, u32 row_bit
     slot.tiled.hold(row_stream_);
     launch_row_sieve(segment, sieve, geometry_.multiprocessors, row_stream_);
     slot.sieved.record(row_stream_);
-    slot.sieved.hold(test_stream_);
+    slot.sieved.hold(test_stream);
     test(segment, {chunk_counters_.get() + index, tally_.get(), hits_.get(), hits_.capacity()},
-         test_stream_);
-    slot.tested.record(test_stream_);
+         test_stream);
+    slot.tested.record(test_stream);
   }
-  return tally_.download(1, test_stream_)[0];
+  for (const Slot& slot : slots_) slot.tested.hold(sieve_stream_);
+  return tally_.download(1, sieve_stream_)[0];
 }
 
 }  // namespace bydiv::cuda

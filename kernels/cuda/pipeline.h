@@ -18,12 +18,12 @@ struct Geometry {
   Multiprocessors multiprocessors;
   u32 tile_bits;     // what shared memory holds beside the ladder's stacks
   u32 row_bits;      // what the L2 cache holds beside everything else
-  u32 segment_bits;  // a few milliseconds of work
+  u32 segment_bits;  // about a tile for each multiprocessor
 
   explicit Geometry(const Limits& limits);
 };
 
-// Takes batches through the current GPU: while one stream tests a segment, two others sieve the
+// Takes batches through the current GPU: while one segment is tested, two streams sieve the
 // next ones.
 class Pipeline {
  public:
@@ -40,7 +40,7 @@ class Pipeline {
   [[nodiscard]] Result run(const Batch& batch, const Test& test);
 
   // The stream on which to upload whatever `test` needs in GPU memory.
-  [[nodiscard]] const Stream& test_stream() const { return test_stream_; }
+  [[nodiscard]] const Stream& upload_stream() const { return sieve_stream_; }
 
  private:
   struct Slot {
@@ -57,7 +57,7 @@ class Pipeline {
   SieveModuli host_moduli_;
   Stream sieve_stream_;
   Stream row_stream_;
-  Stream test_stream_;
+  std::array<Stream, 2> test_streams_;  // in turn, so that a test starts while the last one ends
   DeviceBuffer<u64> patterns_;
   DeviceBuffer<u32> moduli_;
   DeviceBuffer<Root> roots_;

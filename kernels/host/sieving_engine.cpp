@@ -110,7 +110,7 @@ std::vector<Hit> SievingEngine::sieve_hits(const Task& task, Arithmetic arithmet
   const std::vector<u64> exponents = list_exponents(task.block);
   if (exponents.empty()) return {};
 
-  SievePolicy policy = policy_for(task);
+  SievePolicy policy = policy_for(task, arithmetic);
   if (options_.sieve_limit != 0) {
     policy.max_limit = std::min(options_.sieve_limit, kMaxSieveLimit);
     policy.k_per_limit = 1;

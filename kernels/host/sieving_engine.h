@@ -35,7 +35,7 @@ class SievingEngine : public SearchEngine {
 
   SievingEngine(Device device, const EngineOptions& options, int host_threads);
 
-  [[nodiscard]] virtual SievePolicy policy_for(const Task& task) const = 0;
+  [[nodiscard]] virtual SievePolicy policy_for(const Task& task, Arithmetic arithmetic) const = 0;
 
   // Tests the survivors of every batch. `exponents` are those of the task.
   [[nodiscard]] virtual Harvest harvest(const Task& task, std::span<const u64> exponents,
