@@ -12,11 +12,12 @@ namespace bydiv {
 namespace {
 
 // A new device has a slice of every unit audited, 1.25 times the usual share in all; a proven one a
-// thicker slice of every fourth unit. At the default rate a lone device then spends at most 2.5% of
-// its time on audits, even with an arithmetic of half the speed.
+// thicker slice of every fourth unit. At the default rate a lone device then spends 2.5% of its
+// time on audits with an arithmetic of half the speed. An H100's integers are just under that, and
+// still count as cheap.
 constexpr double kNewDeviceFactor = 1.25;
 constexpr double kProvenSliceFactor = 4;
-constexpr double kCheapArithmeticRatio = 0.5;
+constexpr double kCheapArithmeticRatio = 0.4;
 
 // A unit with fewer witnesses has no statistics to speak of. If it is also this brief, all of it is
 // audited.

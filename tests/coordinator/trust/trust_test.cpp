@@ -225,13 +225,13 @@ TEST(Trust, AThirdRunConvictsAFaultyAuditorAndNotTheFirstDevice) {
 }
 
 TEST(Trust, ALoneDeviceAuditsItselfWithItsOtherArithmeticIfThatIsCheap) {
-  for (const double other_speed : {0.0, 1e9 / 30, 1e9 / 1.8}) {
+  for (const double other_speed : {0.0, 1e9 / 30, 1e9 / 2.6, 1e9 / 2.2, 1e9 / 1.8}) {
     Rig rig;
     rig.submit({kLevel.block});
     const std::vector<Offer> offers = rig.drain({rig.enroll("lone", 1e9, other_speed)});
     ASSERT_EQ(offers.size(), 2U);
     EXPECT_FALSE(offers[0].other_arithmetic);
-    EXPECT_EQ(offers[1].other_arithmetic, other_speed > 5e8);
+    EXPECT_EQ(offers[1].other_arithmetic, other_speed > 4e8);
     EXPECT_EQ(rig.number("SELECT audits_passed FROM workers"), 1);
   }
 }
