@@ -18,11 +18,11 @@ constexpr StrandSize size_of(Strand strand) {
 }
 
 // The cost of enumerating every class of the Gauss or the Eisenstein strand. The constants are
-// fitted to an H100, and docs/lattice.md compares the result with it and with a CPU.
+// fitted to an H200, and docs/performance.md compares the result with it.
 double enumeration_cost(const Block& block, Strand strand, double ladder_cost) {
   constexpr double kTileCost = 6'000;  // finding its corner and its patterns
   constexpr double kSievedPointCost = 0.2;
-  constexpr double kCandidateCost = 1.17;  // against one of the linear search, with both sieves
+  constexpr double kCandidateCost = 1.05;  // against one of the linear search, with both sieves
   constexpr double kTileSide = 1024;
   const StrandSize size = size_of(strand);
   const auto p = static_cast<double>(block.exponents.span.first);
@@ -35,7 +35,7 @@ double enumeration_cost(const Block& block, Strand strand, double ladder_cost) {
   const double tiles = std::max(sieved / (kTileSide * kTileSide), 1.0);
 
   // A sieve to depth L leaves candidates in proportion to 1 / log L, and the linear one reaches
-  // 2^26.
+  // about 2^26.
   const double depth_bits = std::clamp(std::log2(points / tiles) + 1, 7.0, 21.0);
   return p / 2 * (tiles * kTileCost + sieved * kSievedPointCost) +
          ladder_cost * size.candidates * size.with_a_shape * kCandidateCost * 26 / depth_bits;
