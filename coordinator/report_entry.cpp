@@ -45,7 +45,7 @@ EnteredReport enter_report(Transaction& tx, const Report& report, const CheckedR
 
   // Check what only the database can show. The report's own factors are not stored yet, so they
   // need not be read back.
-  auto tally = lease ? current_tally(*lease, report, checked) : std::nullopt;
+  const auto tally = lease ? current_tally(*lease, report, checked) : std::nullopt;
   const auto fault = lease && tally ? fault_of_tally(tx.db, *lease, *tally) : checked.fault;
 
   // Enter. Factors go first, while the ledger still shows what was recorded without them. If they
@@ -56,9 +56,6 @@ EnteredReport enter_report(Transaction& tx, const Report& report, const CheckedR
                      checked.form}) > 0) {
     lease = find_lease(tx.db, report.lease);
     session = find_session(tx.db, session_id);
-    if (lease && tally && tally->positions != fresh_positions(*lease, report)) {
-      tally = current_tally(*lease, report, checked);
-    }
   }
   if (lease && session && !fault)
     review_closed(tx, enter_progress(tx, *lease, *session, report, tally));

@@ -12,9 +12,9 @@ namespace bydiv {
 namespace {
 
 // A new device has a slice of every unit audited, 1.25 times the usual share in all; a proven one a
-// thicker slice of every fourth unit. At the default rate a lone device then spends 2.5% of its
-// time on audits with an arithmetic of half the speed. An H100's integers are just under that, and
-// still count as cheap.
+// thicker slice of every fourth unit. At the default rate, audits then add at most 3.1% to a lone
+// device's time, with the slowest arithmetic that counts as cheap. An H100's integers have just
+// under half the speed of its FP64.
 constexpr double kNewDeviceFactor = 1.25;
 constexpr double kProvenSliceFactor = 4;
 constexpr double kCheapArithmeticRatio = 0.4;

@@ -53,13 +53,14 @@ constexpr int montgomery_limbs(LadderKind kind) {
 }
 
 // Whether the ladder uses integer words beside its doubles.
-constexpr bool is_mixed(LadderKind kind) {
-  return kind >= LadderKind::kMixed64 && kind <= LadderKind::kMixed81;
+constexpr bool uses_words(LadderKind kind) {
+  return kind == LadderKind::kMixed64 || kind == LadderKind::kBarrett ||
+         kind == LadderKind::kMixed81;
 }
 
 // A CPU's vectors take integer and FP64 work through the same pipes, so mixing gains them nothing.
 constexpr Band for_vectors(const Band& band) {
-  if (!is_mixed(band.kind)) return band;
+  if (!uses_words(band.kind)) return band;
   const Band narrow{LadderKind::kNarrow, band.low_bits, band.high_bits, band.split_bits};
   return two_limbs_are_exact(narrow)
              ? narrow
@@ -69,7 +70,7 @@ constexpr Band for_vectors(const Band& band) {
 constexpr bool is_exact(const Band& band) {
   if (band.kind == LadderKind::kOneLimb) return band.high_bits <= OneLimbSetup::kMaxBits;
   if (band.kind == LadderKind::kBarrett) return barrett_is_exact(band);
-  if (is_mixed(band.kind)) return mixed_is_exact(band);
+  if (uses_words(band.kind)) return mixed_is_exact(band);
   if (band.kind == LadderKind::kNarrow || band.kind == LadderKind::kWide)
     return two_limbs_are_exact(band);
   return band.high_bits <= montgomery_max_bits(montgomery_limbs(band.kind));

@@ -115,7 +115,7 @@ struct BarrettLadder {
 
   [[nodiscard]] BYDIV_HD bool is_hit(const Setup& setup) const {
     const Half half = begin_square(setup);
-    // Half a unit more rounds the quotient to the nearest whole number, so a small x stays small.
+    // Adding 1/2 rounds the quotient to the nearest whole number, so a small x stays small.
     Quotient quotient = last_quotient(half);
     quotient.low = exact_sum(quotient.low, Real(power_of_two(quotient_unit_bits(true) - 1)));
     const Words words = plus_multiple(square_words<true>(half), quotient);
@@ -212,7 +212,7 @@ struct BarrettLadder {
     const Words anchored{x.high, (above >> 8) + (high_word(rounder) - (kRounder >> 8))};
     half_a = exact_sum(Real(same_bits<double>(anchored.both())), Real(-rounder));
     a_word = x.high;
-    b_word = kUnderHalf - x.low;
+    b_word = difference_here<kDouble>(kUnderHalf, x.low);
     b = Real(static_cast<i32>(b_word));
   }
 };

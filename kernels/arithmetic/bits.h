@@ -70,6 +70,18 @@ BYDIV_HD u32 word_sum(u32 a, u32 b) {
   return a + b;
 #endif
 }
+// a - b. Given the same subtraction in two branches, nvcc does it where they join, and must first
+// copy b to a common register. Another `kBranch` in each keeps it in place.
+template <int kBranch>
+BYDIV_HD u32 difference_here(u32 a, u32 b) {
+#ifdef __CUDA_ARCH__
+  u32 result;
+  asm("sub.u32 %0, %1, %2; // %3" : "=r"(result) : "r"(a), "r"(b), "n"(kBranch));
+  return result;
+#else
+  return a - b;
+#endif
+}
 BYDIV_HD u32 high_product(u32 a, u32 b) {
 #ifdef __CUDA_ARCH__
   return __umulhi(a, b);

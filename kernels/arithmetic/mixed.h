@@ -1,4 +1,5 @@
-// The GPU's FP64 ladders for 2^50 <= q < 2^81. docs/arithmetic.md derives the bounds quoted here.
+// The GPU's FP64 ladders on either side of barrett.h's: from 2^50 to 2^64, and from 2^78 to 2^81.
+// docs/arithmetic.md derives the bounds quoted here.
 //
 // They take the quotient in two parts as two_limbs.h does, with the unit G = 2^kSplit, but keep no
 // rounding error. That leaves an estimate of the new x. Integer multiplications, which a GPU runs

@@ -8,7 +8,8 @@ namespace {
 // Starting a walk costs as much as this many strikes.
 constexpr double kStartCost = 7;
 
-// Short walks let a GPU's warps end together, and keep a position's u in its 16 bits.
+// Short walks let a GPU's warps end together. They also seldom go so far to the right that their
+// prime must be left out.
 constexpr double kMostStrikes = 96;
 
 // Strips begin at multiples of this many rows.

@@ -259,7 +259,7 @@ TEST(Ladders, AgreeWithGmpInEveryBand) {
       with_ladder<double>(band.kind, [&]<class Ladder>(std::type_identity<Ladder>) {
         expect_true_answers<Ladder>(band, candidate);
       });
-      if (!is_mixed(band.kind)) continue;
+      if (!uses_words(band.kind)) continue;
       const Band pure = for_vectors(band);
       pure.kind == LadderKind::kNarrow ? expect_true_answers<NarrowLadder<double>>(pure, candidate)
                                        : expect_true_answers<WideLadder<double>>(pure, candidate);
