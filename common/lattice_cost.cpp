@@ -20,7 +20,7 @@ constexpr StrandSize size_of(Strand strand) {
 // The cost of enumerating every class of the Gauss or the Eisenstein strand. The constants are
 // fitted to an H200, and docs/performance.md compares the result with it.
 double enumeration_cost(const Block& block, Strand strand, double ladder_cost) {
-  constexpr double kTileCost = 6'000;  // finding its corner and its patterns
+  constexpr double kTileCost = 3'500;  // finding its corner and its patterns
   constexpr double kSievedPointCost = 0.2;
   constexpr double kCandidateCost = 1.05;  // against one of the linear search, with both sieves
   constexpr double kTileSide = 1024;

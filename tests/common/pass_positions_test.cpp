@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "common/cost.h"
 #include "common/lattice.h"
 #include "common/math/primality.h"
 
@@ -79,6 +80,18 @@ TEST(PassPositions, TheLinearStrandsPartsHoldEachKOnce) {
     }
     EXPECT_EQ(next, last_k + 1);
   }
+}
+
+// The ladder and a pass were timed on these levels: the first two on a GPU, the others on a CPU.
+TEST(PassCost, FavoursTheMethodThatWasFaster) {
+  const auto takes_lattice = [](u64 exponent, int bits) {
+    return lattice_is_cheaper({Exponents::one(exponent), Range::bits(bits - 1, bits)});
+  };
+  EXPECT_TRUE(takes_lattice(140'000'041, 71));
+  EXPECT_TRUE(takes_lattice(140'000'041, 76));
+  EXPECT_FALSE(takes_lattice(100'003, 50));
+  EXPECT_FALSE(takes_lattice(1'000'003, 56));
+  EXPECT_TRUE(takes_lattice(1'000'003, 57));
 }
 
 }  // namespace
