@@ -24,7 +24,7 @@ struct BarrettSetup {
   int witness_bits;
   bool negated;
 
-  BYDIV_HD BarrettSetup(const Progression& progression, [[maybe_unused]] const Band& band)
+  BYDIV_HD BarrettSetup(const Progression& progression, const Band& band)
       : schedule(progression.exponent / 2,
                  2 * floor_log2(progression.first) + 4),  // 2^window <= 16 q^2
         first(progression.first, kWordBits),
@@ -32,10 +32,7 @@ struct BarrettSetup {
         tolerance(static_cast<float>(largest_hit_share(progression) + 0x1p-15)),
         witness_bits(progression.witness_bits),
         negated(progression.negated) {
-    assert(progression.top_bit == 0);
-    assert(progression.exponent >= kFirstFp64Exponent && progression.exponent % 2 == 1);
-    assert(floor_log2(progression.first) >= band.low_bits);
-    assert(floor_log2(progression.first) < band.high_bits);
+    assert_takes(band, progression);
     assert(schedule.window >= 64);  // so the leading window's words are 0
   }
 };

@@ -27,17 +27,17 @@ template <int kSplit>
 struct MixedSetup : TwoLimbSetup<false> {
   // The low 32 bits of a number, and of its high limb counted in units of G. Both are negated, so
   // that the ladder adds every product of words, which takes one multiply-add.
-  struct Words {
+  struct NegatedWords {
     u32 whole;
     u32 units;  // of the high limb
 
-    BYDIV_HD explicit Words(u128 value)
+    BYDIV_HD explicit NegatedWords(u128 value)
         : whole(0 - static_cast<u32>(value)),
           units(0 - static_cast<u32>(Limbs::units_of(value, kSplit))) {}
   };
 
-  Words first_words;
-  Words stride_words;
+  NegatedWords first_words;
+  NegatedWords stride_words;
 
   BYDIV_HD MixedSetup(const Progression& progression, const Band& band)
       : TwoLimbSetup(progression, {band.kind, band.low_bits, band.high_bits, kSplit}),

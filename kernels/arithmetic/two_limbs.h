@@ -44,6 +44,16 @@ struct SplitDivisor {
   Real low;       // q0
 };
 
+// What every ladder with two limbs requires of its candidates. Its last step always doubles, so the
+// exponent must be odd.
+BYDIV_HD void assert_takes([[maybe_unused]] const Band& band,
+                           [[maybe_unused]] const Progression& progression) {
+  assert(progression.top_bit == 0);
+  assert(progression.exponent >= kFirstFp64Exponent && progression.exponent % 2 == 1);
+  assert(floor_log2(progression.first) >= band.low_bits);
+  assert(floor_log2(progression.first) < band.high_bits);
+}
+
 template <bool kWide>
 struct TwoLimbSetup {
   // m1 is taken this many units low. The middle sums then stay above the terms that are added to
@@ -70,10 +80,7 @@ struct TwoLimbSetup {
                   power_of_two(band.split_bits - 47)),
         witness_bits(progression.witness_bits),
         negated(progression.negated) {
-    assert(progression.top_bit == 0);
-    assert(progression.exponent >= kFirstFp64Exponent && progression.exponent % 2 == 1);
-    assert(floor_log2(progression.first) >= band.low_bits);
-    assert(floor_log2(progression.first) < band.high_bits);
+    assert_takes(band, progression);
   }
 };
 

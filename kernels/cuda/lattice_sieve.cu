@@ -20,9 +20,10 @@ __global__ void find_corners(const __grid_constant__ Ring ring, const lattice::P
 // What a block holds of its tile, in shared memory.
 struct Workspace {
   u32* bitmap;
-  u32*
-      starts;  // where each word column finds each pattern, in bytes from the first of all patterns
-  u16* list;   // of the patches that the ring meets: word column * 32 + block of rows
+  // Where each word column finds each pattern, in bytes from the first word of all patterns.
+  u32* starts;
+  // The patches that the ring meets, each as word column * 32 + block of rows.
+  u16* list;
 
   __device__ Workspace(const Ring& ring, const IdealSieve& sieve) {
     extern __shared__ uint4 tile_quads[];
